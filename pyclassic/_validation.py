@@ -162,7 +162,7 @@ def class_weights(
     if isinstance(class_weight, str):
         totals = np.bincount(codes, weights, minlength=len(classes))
         share = totals.sum() / np.count_nonzero(totals)
-        return np.divide(share, totals, out=np.zeros(len(classes)), where=totals > 0)
+        return np.asarray(share / np.where(totals > 0, totals, np.inf))
     labels = classes.tolist()
     unknown = [key for key in class_weight if key not in labels]
     # A fold may lack a class, so an unknown key is a mistake only if some class has no weight.

@@ -39,7 +39,7 @@ class BaseEstimator:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the parameters; with `deep`, those of inner estimators too, as outer__inner."""
-        params = {name: getattr(self, name) for name in _defaults(type(self))}
+        params = {name: getattr(self, name) for name in self._defaults()}
         if deep:
             for name, value in list(params.items()):
                 if _is_estimator(value):
@@ -51,10 +51,10 @@ class BaseEstimator:
         nested: dict[str, dict[str, Any]] = {}
         for key, value in params.items():
             name, _, inner = key.partition("__")
-            if name not in _defaults(type(self)):
+            if name not in self._defaults():
                 raise ValueError(
                     f"Invalid parameter {name!r} for {type(self).__name__}. "
-                    f"Valid parameters are: {list(_defaults(type(self)))}."
+                    f"Valid parameters are: {list(self._defaults())}."
                 )
             if inner:
                 nested.setdefault(name, {})[inner] = value
@@ -67,7 +67,7 @@ class BaseEstimator:
     def __repr__(self) -> str:
         changed = [
             f"{name}={getattr(self, name)!r}"
-            for name, default in _defaults(type(self)).items()
+            for name, default in self._defaults().items()
             if repr(getattr(self, name)) != repr(default)
         ]
         return f"{type(self).__name__}({', '.join(changed)})"
@@ -87,6 +87,12 @@ class BaseEstimator:
             regressor_tags=RegressorTags() if kind == "regressor" else None,
             transformer_tags=TransformerTags() if hasattr(self, "transform") else None,
         )
+
+    @classmethod
+    @functools.cache
+    def _defaults(cls) -> dict[str, Any]:
+        """The constructor's parameters and their defaults."""
+        return {name: p.default for name, p in inspect.signature(cls).parameters.items()}
 
     def _check_params(self) -> None:
         check_rules(type(self).__name__, self._allowed, vars(self))
@@ -235,9 +241,3 @@ def _is_estimator(value: object) -> bool:
 
 def _is_learnt(attribute: str) -> bool:
     return attribute.endswith("_") and not attribute.startswith("_")
-
-
-@functools.cache
-def _defaults(kind: type) -> dict[str, Any]:
-    """The constructor's parameters and their defaults."""
-    return {name: p.default for name, p in inspect.signature(kind).parameters.items()}

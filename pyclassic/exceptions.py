@@ -3,7 +3,7 @@
 import functools
 import sys
 import warnings
-from typing import TypeVar
+from typing import TypeVar, cast
 
 __all__ = [
     "ConvergenceWarning",
@@ -56,12 +56,12 @@ def _shared(kind: type[_Kind]) -> type[_Kind]:
     for ours in kind.__mro__:
         theirs = getattr(module, ours.__name__, None)
         if theirs is not None:
-            return _join(kind, theirs)
+            return cast("type[_Kind]", _join(cast("type", kind), theirs))
     return kind
 
 
 @functools.cache
-def _join(ours: type[_Kind], theirs: type) -> type[_Kind]:
+def _join(ours: type, theirs: type) -> type:
     # The joined class has no importable name, so it is pickled as ours.
     members = {"__module__": __name__, "__reduce__": lambda self: (ours, self.args)}
     return type(ours.__name__, (ours, theirs), members)
