@@ -1,0 +1,29 @@
+"""What every linear classifier shares: scores w·x + b, and the class that they point to."""
+
+import numpy as np
+
+from pyclassic._typing import Data, Labels, Matrix, Vector
+from pyclassic.base import BaseEstimator, ClassifierMixin
+
+
+class LinearClassifierMixin(ClassifierMixin, BaseEstimator):
+    """Predicts from ``coef_``, ``intercept_`` and ``classes_``, which ``fit`` must set.
+
+    ``coef_`` is (1, n_features) for two classes and (n_classes, n_features) for more.
+    """
+
+    classes_: Labels
+    coef_: Matrix
+    intercept_: Vector
+
+    def decision_function(self, X: Data) -> Matrix:
+        """Return w·x + b: (n_rows,), positive for ``classes_[1]``, or (n_rows, n_classes)."""
+        scores: Matrix = self._query_matrix(X) @ self.coef_.T + self.intercept_
+        return scores[:, 0] if scores.shape[1] == 1 else scores
+
+    def predict(self, X: Data) -> Labels:
+        """Return the class with the highest score. Of two, a score of 0 gives ``classes_[0]``."""
+        scores = self.decision_function(X)
+        winners = (scores > 0).astype(np.intp) if scores.ndim == 1 else scores.argmax(axis=1)
+        predicted: Labels = self.classes_[winners]
+        return predicted
