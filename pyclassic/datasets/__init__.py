@@ -1,0 +1,27 @@
+"""Small public data sets, and generators of toy problems."""
+
+from pyclassic._bunch import Bunch
+from pyclassic.datasets._bundled import (
+    load_breast_cancer,
+    load_diabetes,
+    load_digits,
+    load_iris,
+    load_penguins,
+    load_watermelon,
+    load_wine,
+)
+from pyclassic.datasets._generated import make_blobs, make_circles, make_moons
+
+__all__ = [
+    "Bunch",
+    "load_breast_cancer",
+    "load_diabetes",
+    "load_digits",
+    "load_iris",
+    "load_penguins",
+    "load_watermelon",
+    "load_wine",
+    "make_blobs",
+    "make_circles",
+    "make_moons",
+]
