@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pyclassic._solvers.losses import log_softmax, sigmoid, softmax
 from pyclassic._typing import Data, Labels, Matrix, Vector
 from pyclassic.base import BaseEstimator, ClassifierMixin
 
@@ -27,3 +28,17 @@ class LinearClassifierMixin(ClassifierMixin, BaseEstimator):
         winners = (scores > 0).astype(np.intp) if scores.ndim == 1 else scores.argmax(axis=1)
         predicted: Labels = self.classes_[winners]
         return predicted
+
+
+class LogOddsClassifierMixin(LinearClassifierMixin):
+    """A linear classifier whose scores are log-odds, and so give probabilities."""
+
+    def predict_proba(self, X: Data) -> Matrix:
+        """Return each class's probability, (n_rows, n_classes), in the order of ``classes_``."""
+        z = self.decision_function(X)
+        return sigmoid(np.column_stack([-z, z])) if z.ndim == 1 else softmax(z)
+
+    def predict_log_proba(self, X: Data) -> Matrix:
+        """Return the probabilities' logarithms, which stay finite far from the boundary."""
+        z = self.decision_function(X)
+        return -np.logaddexp(0, np.column_stack([z, -z])) if z.ndim == 1 else log_softmax(z)

@@ -1,8 +1,18 @@
-"""Losses of linear models, each beside its derivatives."""
+"""Losses of linear models, each beside its derivatives.
+
+Every loss is  sum(share * l(z)) + beta @ penalty @ beta / 2,  where z = beta @ a are a row's
+scores. By the chain rule its gradient is sum(share l'(z) a) and its Hessian sum(share l''(z) a a'),
+plus the penalty's. `LinearLoss` does those sums, and a subclass supplies l, l' and l''.
+"""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 
-from pyclassic._typing import Matrix
+from pyclassic._solvers.columns import row_blocks
+from pyclassic._solvers.design import Design
+from pyclassic._typing import Indices, Matrix, Vector
 
 
 def sigmoid(z: Matrix) -> Matrix:
@@ -16,3 +26,156 @@ def softmax(z: Matrix, axis: int = -1) -> Matrix:
     powers = np.exp(z - z.max(axis=axis, keepdims=True))
     shares: Matrix = powers / powers.sum(axis=axis, keepdims=True)
     return shares
+
+
+def log_softmax(z: Matrix) -> Matrix:
+    """The logarithm of each row's softmax, finite even where the softmax itself rounds to 0."""
+    shifted = z - z.max(axis=1, keepdims=True)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True)))
+
+
+class Point(NamedTuple):
+    """A loss at `beta`, (n_scores, p). `curvature` holds what l'' needs, for each block of rows."""
+
+    beta: Matrix
+    value: float
+    gradient: Matrix
+    curvature: list[Matrix]
+
+
+class LinearLoss(ABC):
+    """Sums a loss and its derivatives over the rows of a design."""
+
+    n_scores = 1
+    noise = 1e-14  # a change in the loss that is smaller than this may be only rounding
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.blocks = [
+            (rows, design.A[:, rows], design.shares[rows])
+            for rows in row_blocks(len(design.shares), len(design.A))
+        ]
+
+    @abstractmethod
+    def terms(self, z: Matrix, rows: slice) -> tuple[Vector, Matrix, Matrix]:
+        """l, l' and l'' of some rows, given their scores z, (n_scores, n_rows)."""
+
+    def at(self, beta: Matrix) -> Point:
+        gradient = beta @ self.design.penalty
+        value = np.vdot(gradient, beta) / 2
+        curvature = []
+        for rows, A, shares in self.blocks:
+            losses, slopes, bends = self.terms(beta @ A, rows)
+            value += losses.ravel() @ shares
+            gradient += (slopes * shares) @ A.T
+            curvature.append(bends)
+        return Point(beta, float(value), gradient, curvature)
+
+    def hessian(self, point: Point) -> Matrix:
+        hessian = self.design.penalty.copy()
+        for (_, A, shares), bends in zip(self.blocks, point.curvature, strict=True):
+            hessian += (A * (bends * shares)) @ A.T
+        return hessian
+
+    def hessian_times(self, point: Point, direction: Matrix) -> Matrix:
+        """H @ direction, without forming H."""
+        product = direction @ self.design.penalty
+        for (_, A, shares), bends in zip(self.blocks, point.curvature, strict=True):
+            product += (self.slope_change(bends, direction @ A) * shares) @ A.T
+        return product
+
+    def slope_change(self, bends: Matrix, dz: Matrix) -> Matrix:
+        """l'' dz: how much l' changes when the scores change by dz."""
+        return bends * dz
+
+    def typical_curvature(self, point: Point) -> float:
+        """The size of l'', averaged over rows and scores."""
+        pairs = zip(self.blocks, point.curvature, strict=True)
+        return float(sum(self.bend_sizes(bends) @ shares for (_, _, shares), bends in pairs))
+
+    def bend_sizes(self, bends: Matrix) -> Vector:
+        return np.abs(bends.ravel())
+
+    def moves_far(self, step: Matrix) -> bool:
+        """Whether `step` changes some row's odds, or its mean, by a tenth or more."""
+        return any(np.abs(step @ A).max() > 0.1 for _, A, _ in self.blocks)
+
+
+class LogisticLoss(LinearLoss):
+    """Two classes, with y in {0, 1} and p = sigmoid(z):
+
+    l = -y z + ln(1 + e^z),    l' = -(y - p),    l'' = p (1 - p).
+    """
+
+    def __init__(self, design: Design, y: Indices) -> None:
+        super().__init__(design)
+        self.sign = 1.0 - 2.0 * y
+        self.to_classes = np.eye(1)
+
+    def terms(self, z: Matrix, rows: slice) -> tuple[Vector, Matrix, Matrix]:
+        # In terms of the log-odds of the wrong class, nothing overflows and nothing cancels.
+        sign = self.sign[rows]
+        wrong = sign * z
+        small = np.exp(-np.abs(z))
+        likelier = 1 / (1 + small)
+        rarer = small * likelier
+        p_wrong = rarer + (wrong > 0) * (likelier - rarer)
+        return np.maximum(wrong, 0) + np.log1p(small), sign * p_wrong, likelier * rarer
+
+    def separates(self, beta: Matrix) -> bool:
+        """Whether every row is strictly on its own class's side."""
+        return all((self.sign[rows] * (beta @ A) < 0).all() for rows, A, _ in self.blocks)
+
+
+class SoftmaxLoss(LinearLoss):
+    """N classes, with y one-hot and p = softmax(z):
+
+    l = -y·z + ln(sum(e^z)),    l' = -(y - p),    l'' = diag(p) - p p'.
+
+    Adding one number to all N scores changes nothing, which would make the Hessian singular. So
+    beta holds N - 1 scores, and the orthonormal `to_classes` turns them into N that sum to zero.
+    """
+
+    def __init__(self, design: Design, y: Indices, n_classes: int) -> None:
+        super().__init__(design)
+        self.y = y
+        self.classes = np.arange(n_classes)[:, None]
+        self.n_scores = n_classes - 1
+        self.to_classes = np.linalg.qr(np.eye(n_classes)[:, :-1] - 1 / n_classes)[0]
+
+    def terms(self, z: Matrix, rows: slice) -> tuple[Vector, Matrix, Matrix]:
+        y = (self.classes == self.y[rows]).astype(np.float64)
+        z = self.to_classes @ z
+        z -= z.max(axis=0)
+        p = np.exp(z)
+        total = p.sum(axis=0)
+        p /= total
+        return np.log(total) - (y * z).sum(axis=0), self.to_classes.T @ (p - y), p
+
+    def hessian(self, point: Point) -> Matrix:
+        # diag(p) - p p' is the sum over pairs of classes j < k of  p_j p_k (e_j - e_k)(e_j - e_k)'.
+        j, k = np.nonzero(self.classes < self.classes.T)
+        size = len(self.design.A)
+        by_pair = np.zeros((len(j), size, size))
+        for (_, A, shares), p in zip(self.blocks, point.curvature, strict=True):
+            by_pair += (A * (p[j] * p[k] * shares)[:, None]) @ A.T
+        gaps = self.to_classes[j] - self.to_classes[k]
+        blocks = np.tensordot(gaps[:, :, None] * gaps[:, None], by_pair, axes=(0, 0))
+        blocks[np.diag_indices(self.n_scores)] += self.design.penalty
+        return blocks.transpose(0, 2, 1, 3).reshape(point.beta.size, point.beta.size)
+
+    def slope_change(self, bends: Matrix, dz: Matrix) -> Matrix:
+        change = bends * (self.to_classes @ dz)
+        change -= bends * change.sum(axis=0)
+        return self.to_classes.T @ change
+
+    def bend_sizes(self, bends: Matrix) -> Vector:
+        return np.asarray((bends * (1 - bends)).sum(axis=0) / self.n_scores)
+
+    def separates(self, beta: Matrix) -> bool:
+        """Whether every row scores its own class strictly highest."""
+        for rows, A, _ in self.blocks:
+            z = self.to_classes @ beta @ A
+            if ((z == z.max(axis=0)) != (self.classes == self.y[rows])).any():
+                return False
+        return True

@@ -1,0 +1,131 @@
+"""Newton's method and gradient descent. Both return every iterate, so that it can be replayed."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from pyclassic._solvers.columns import EPSILON
+from pyclassic._solvers.losses import LinearLoss, Point
+from pyclassic._typing import Matrix
+
+
+class Outcome(Enum):
+    CONVERGED = auto()
+    UNBOUNDED = auto()  # the loss has levelled out, yet the coefficients keep growing
+    STALLED = auto()  # no step, however short, lowers the loss
+    DIVERGED = auto()  # a fixed step overshoots
+    OUT_OF_STEPS = auto()
+
+
+class Solution(NamedTuple):
+    """The starting point and each iterate after it, and why the solver stopped."""
+
+    history: list[Point]
+    outcome: Outcome
+
+
+def newton(loss: LinearLoss, beta: Matrix, *, tol: float, max_iter: int) -> Solution:
+    """Minimise a loss by  beta <- beta - t H^-1 g,  halving t until the loss falls.
+
+    The decrement g' H^-1 g is twice the gain that a step promises, and does not depend on the
+    columns' units. The last step is the one whose decrement is below tol² times the loss.
+    """
+    with np.errstate(all="ignore"):  # a step that overflows is halved like any other bad step
+        point = loss.at(beta)
+        history, previous = [point], np.inf
+        for _ in range(max_iter):
+            step = newton_step(loss, point)
+            point.curvature.clear()  # as long as the table, and not needed again
+            decrement = float(np.vdot(point.gradient, step))
+            rounding = 1e-12 * abs(point.value) + loss.noise
+            lower = halve_until_lower(loss, point, step, decrement, rounding)
+            if lower is None:
+                return Solution(history, Outcome.STALLED)
+            history.append(point := lower)
+            if decrement <= max(tol**2 * point.value, rounding):
+                # Near a true minimum the decrement collapses. On the way to infinity it only fades.
+                if not (decrement > previous / 100 and loss.moves_far(step)):
+                    return Solution(history, Outcome.CONVERGED)
+                if decrement <= rounding:
+                    return Solution(history, Outcome.UNBOUNDED)
+            previous = decrement
+    return Solution(history, Outcome.OUT_OF_STEPS)
+
+
+def halve_until_lower(
+    loss: LinearLoss, point: Point, step: Matrix, decrement: float, rounding: float
+) -> Point | None:
+    """The first of step, step/2, step/4… that gains some of what it promised (Armijo's rule)."""
+    t = 1.0
+    while t == 1 or rounding < t * decrement < np.inf:
+        trial = loss.at(point.beta - t * step)
+        if trial.value <= point.value - 1e-4 * t * decrement + (rounding if t == 1 else 0):
+            return trial
+        del trial
+        t /= 2
+    return point if decrement <= rounding else None
+
+
+def newton_step(loss: LinearLoss, point: Point) -> Matrix:
+    """H^-1 g. Forming H takes n_rows * size² operations, so a large one is never formed."""
+    size = point.beta.size
+    if size > 40 and len(loss.design.shares) * size**2 > 2e7:
+        return conjugate_gradients(loss, point)
+    return solve_downhill(loss.hessian(point), point.gradient.reshape(1, size)).reshape(
+        point.beta.shape
+    )
+
+
+def solve_downhill(hessian: Matrix, gradient: Matrix) -> Matrix:
+    """gradient @ H^-1, with H's eigenvalues made positive, so that the step leads downhill."""
+    if not np.isfinite(hessian).all():
+        return np.full_like(gradient, np.nan)
+    unit = np.sqrt(np.abs(hessian.diagonal()))
+    unit[unit == 0] = 1
+    values, vectors = np.linalg.eigh(hessian / unit / unit[:, None])
+    vectors /= unit[:, None]
+    return np.asarray((gradient @ vectors / np.maximum(np.abs(values), EPSILON)) @ vectors.T)
+
+
+def conjugate_gradients(loss: LinearLoss, point: Point) -> Matrix:
+    """Solve H step = g from products H v alone: roughly at first, and closely near the minimum."""
+    # The Hessian as it would be if every row had the same curvature guides the search.
+    curvature = max(loss.typical_curvature(point), EPSILON * loss.noise)
+    guide = np.linalg.inv(curvature * loss.design.gram + loss.design.penalty)
+    step, residual = np.zeros_like(point.beta), point.gradient
+    direction = residual @ guide
+    error = np.vdot(residual, direction)
+    enough = error * np.clip(np.sqrt(error / (abs(point.value) + loss.noise)), 1e-6, 0.03)
+    for _ in range(2 * step.size):
+        bent = loss.hessian_times(point, direction)
+        bend = np.vdot(direction, bent)
+        if not bend > 0:  # the loss is flat or concave this way, so the parabola has no minimum
+            return step if step.any() else direction
+        step = step + error / bend * direction
+        residual = residual - error / bend * bent
+        guided = residual @ guide
+        error, last_error = np.vdot(residual, guided), error
+        if error <= enough:
+            break
+        direction = guided + error / last_error * direction
+    return step
+
+
+def gradient_descent(
+    loss: LinearLoss, beta: Matrix, *, rate: float, tol: float, max_iter: int
+) -> Solution:
+    """Minimise a loss by  beta <- beta - rate g,  until the gradient is no longer than `tol`."""
+    with np.errstate(all="ignore"):
+        point = loss.at(beta)
+        history, has_risen = [point], False
+        for _ in range(max_iter):
+            point.curvature.clear()
+            last, point = point, loss.at(point.beta - rate * point.gradient)
+            if not point.value < 1e12:  # stop while the coefficients are still of some use
+                return Solution(history, Outcome.DIVERGED)
+            history.append(point)
+            if np.vdot(point.gradient, point.gradient) <= tol**2:
+                return Solution(history, Outcome.CONVERGED)
+            has_risen |= point.value > last.value + loss.noise
+    return Solution(history, Outcome.DIVERGED if has_risen else Outcome.OUT_OF_STEPS)

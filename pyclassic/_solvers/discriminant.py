@@ -1,0 +1,137 @@
+"""Fisher's linear discriminant: the directions that spread the classes apart and keep each tight.
+
+The eigenproblem  Sb W = lambda Sw W  is solved by two SVDs. The first finds coordinates in which
+Sw is the identity. There the problem is just the principal axes of the class means.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pyclassic._solvers.columns import (
+    is_well_conditioned,
+    row_blocks,
+    scale_columns,
+    singular_axes,
+)
+from pyclassic._typing import Indices, Matrix, Vector
+
+
+class Scatter(NamedTuple):
+    """Where the classes lie, and how the rows spread round them.
+
+    counts     (n_classes,)
+    mean       (n_features,)            of all rows
+    gaps       (n_classes, n_features)  each class's mean minus that
+    root       (rank, n_features)       Sw = root' root
+    whitener   (n_features, n_axes)     Sw^-1 = whitener whitener' / n_rows
+    has_perfect_axis  whether the classes differ in a direction in which none of them varies
+    """
+
+    counts: Vector
+    mean: Vector
+    gaps: Matrix
+    root: Matrix
+    whitener: Matrix
+    has_perfect_axis: bool
+
+
+def class_scatter(X: Matrix, y: Indices, n_classes: int, tol: float) -> Scatter:
+    """Find the class means, and Sw's inverse by the SVD, dropping singular values up to `tol`."""
+    n_rows = len(X)
+    shares = np.full(n_rows, 1 / n_rows)
+    Z, mean, scale, noise = scale_columns(X, shares, centre=True)
+    counts = np.bincount(y, minlength=n_classes).astype(np.float64)
+    gaps = _subtract_class_means(Z, y, counts)
+
+    # Measure each column in its spread within classes, so that units cannot decide the rank.
+    spread = np.sqrt(np.einsum("ij,ij->i", Z, Z) / n_rows)
+    varies = spread > noise
+    spread[~varies] = 1
+    Z *= (varies / spread)[:, None]
+    gaps, scale, noise = gaps / spread, scale * spread, noise / spread
+
+    singular, axes = _within_axes(Z if varies.all() else Z[varies], shares, noise[varies])
+    all_axes = np.zeros((len(axes), len(Z)))
+    all_axes[:, varies] = axes
+    whitener = all_axes[singular > tol].T / singular[singular > tol]
+    # With too few rows Sw is always singular, and its empty directions say nothing of the classes.
+    enough_rows = len(singular) < n_rows - n_classes
+    perfect = _perfect_axes(gaps, all_axes, noise) if enough_rows else whitener[:, :0]
+    with np.errstate(over="ignore"):
+        root = np.sqrt(n_rows) * singular[:, None] * all_axes * scale
+        whitener = np.hstack([whitener, perfect]) / scale[:, None]
+    if not np.isfinite(whitener).all():
+        raise ValueError(
+            "The features vary too little for the coefficients to be stored. Rescale X."
+        )
+    return Scatter(counts, mean, gaps * scale, root, whitener, perfect.size > 0)
+
+
+def _subtract_class_means(Z: Matrix, y: Indices, counts: Vector) -> Matrix:
+    """Take each row's class mean from it, in place, and return the means."""
+    n_classes, n_rows = len(counts), len(y)
+    # Counting from one of its own rows, a class that is constant in a column sums to exactly 0.
+    member = np.empty(n_classes, dtype=np.intp)
+    member[y] = np.arange(n_rows)
+    anchors, sums = Z[:, member], np.zeros((len(Z), n_classes))
+    blocks = row_blocks(n_rows, len(Z) + n_classes)
+    for rows in blocks:
+        Z[:, rows] -= anchors.take(y[rows], axis=1)
+        sums += Z[:, rows] @ (np.arange(n_classes)[:, None] == y[rows]).astype(np.float64).T
+    shifts = sums / counts
+    for rows in blocks:
+        Z[:, rows] -= shifts.take(y[rows], axis=1)
+    return np.asarray((anchors + shifts).T)
+
+
+def _within_axes(Z: Matrix, shares: Vector, noise: Vector) -> tuple[Vector, Matrix]:
+    """Singular values and axes of the rows' deviations: from Sw itself, if that loses no digits."""
+    if len(Z) < len(shares):
+        covariance = Z @ Z.T / len(shares)
+        if is_well_conditioned(covariance, noise, limit=1e6):
+            variances, axes = np.linalg.eigh(covariance)
+            return np.sqrt(variances), axes.T
+    return singular_axes(Z, shares, noise)[:2]
+
+
+def _perfect_axes(gaps: Matrix, axes: Matrix, noise: Vector) -> Matrix:
+    """Whiten the directions in which the classes differ but do not vary.
+
+    Their Rayleigh quotient is infinite, and a pseudo-inverse would drop the best evidence there is.
+    They are given a spread of 1/10,000 of the classes' distance instead.
+    """
+    outside = gaps - gaps @ axes.T @ axes
+    _, distances, directions = np.linalg.svd(outside, full_matrices=False)
+    rounding = (1e-7 + 10 * np.abs(directions) @ noise) * (1 + np.abs(gaps).max())
+    real = distances > rounding
+    return np.asarray(directions[real].T / (1e-4 * distances[real]))
+
+
+def discriminant_axes(scatter: Scatter, priors: Vector) -> tuple[Vector, Matrix]:
+    """Solve  Sb W = lambda Sw W,  with the classes weighted in Sb by `priors`.
+
+    Returns at most n_classes - 1 eigenvalues, largest first, and W, (n_features, n_axes). Along
+    each column of W the pooled variance within classes is 1.
+    """
+    means = scatter.gaps @ scatter.whitener
+    means -= priors @ means
+    _, singular, axes = np.linalg.svd(np.sqrt(priors)[:, None] * means, full_matrices=False)
+    singular, axes = singular[: len(priors) - 1], axes[: len(priors) - 1]
+    # An axis may point either way. Point it away from the first class, the same on every machine.
+    signs = np.where(axes @ means[0] > 0, -1.0, 1.0)
+    return singular**2, scatter.whitener @ axes.T * signs
+
+
+def bayes_rule(scatter: Scatter, priors: Vector) -> tuple[Matrix, Vector]:
+    """The w and b of each class's log posterior, for Gaussian classes that share a covariance S.
+
+    With m a class's mean, and x and m measured from the priors' centre, the score is
+    x' S^-1 m - m' S^-1 m / 2 + ln(prior).
+    """
+    shift = priors @ scatter.gaps
+    means = (scatter.gaps - shift) @ scatter.whitener
+    w = means @ scatter.whitener.T
+    with np.errstate(divide="ignore"):  # a class with a prior of 0 is never predicted
+        b = np.log(priors) - (means**2).sum(axis=1) / 2 - w @ (scatter.mean + shift)
+    return w, b

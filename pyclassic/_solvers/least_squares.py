@@ -1,0 +1,38 @@
+"""Least squares, with or without a ridge penalty."""
+
+import numpy as np
+
+from pyclassic._solvers.columns import row_blocks
+from pyclassic._solvers.design import Design
+from pyclassic._typing import Matrix, Vector
+
+
+def least_squares(design: Design, Y: Matrix) -> Matrix:
+    """Minimise  sum(share (y - beta @ a)²) + beta @ penalty @ beta  for each column of Y.
+
+    Setting the gradient to zero gives the normal equations, (A S A' + penalty) beta = A S y, where
+    S = diag(shares). The design makes them safe to solve. Returns beta, (n_targets, p).
+    """
+    A, shares = design.A, design.shares
+    normal = design.gram + design.penalty
+    beta = np.zeros((Y.shape[1], len(A)))
+    # The intercept carries y's offset from the start, so that it costs the slopes no digits.
+    offset = Y[0] if design.has_intercept else np.zeros(Y.shape[1])
+    # The second round fits what the first left over, and wins back the digits lost to rounding.
+    for _ in range(2):
+        right_side = -beta @ design.penalty
+        for rows in row_blocks(len(Y), len(A)):
+            residuals = (Y[rows] - offset).T - beta @ A[:, rows]
+            right_side += (residuals * shares[rows]) @ A[:, rows].T
+        beta += np.linalg.solve(normal, right_side.T).T
+    beta[:, design.rank :] += offset[:, None]
+    return beta
+
+
+def singular_values(design: Design) -> Vector:
+    """Those of the centred table in the caller's units, its rows weighted by sqrt(share)."""
+    rank, largest = design.rank, design.scale.max()
+    root = np.linalg.cholesky(design.gram[:rank, :rank]).T @ design.loadings
+    values = np.zeros(min(len(design.scale), len(design.shares)))
+    values[:rank] = np.linalg.svd(root * (design.scale / largest), compute_uv=False) * largest
+    return values
