@@ -1,0 +1,7 @@
+"""Support vector machines, for classification, regression and finding outliers."""
+
+from pyclassic.svm._classifier import SVC
+from pyclassic.svm._one_class import OneClassSVM
+from pyclassic.svm._regressor import SVR
+
+__all__ = ["SVC", "SVR", "OneClassSVM"]

@@ -1,0 +1,74 @@
+"""Support vector regression with a kernel."""
+
+import math
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pyclassic import _rules as rules
+from pyclassic._solvers.smo import Dual
+from pyclassic._typing import Data, Vector
+from pyclassic._validation import check_targets, check_weights
+from pyclassic.base import RegressorMixin, _fitting
+from pyclassic.svm._base import KernelChoice, KernelMachine
+
+
+class SVR(RegressorMixin, KernelMachine):
+    """The flattest curve that keeps the rows within `epsilon`, at a price of C for each unit beyond.
+
+        minimise    ½ beta' K beta - sum_i y_i beta_i + epsilon sum_i |beta_i|
+        subject to  -C <= beta_i <= C  and  sum_i beta_i = 0.
+
+    ``dual_coef_`` holds beta_i for the rows on or outside the tube, the support vectors.
+    `shrinking` and `verbose` are accepted, and change nothing.
+    """
+
+    _allowed: ClassVar = KernelMachine._allowed | {
+        "C": rules.number(0, math.inf, "(]"),
+        "epsilon": rules.NON_NEGATIVE,
+    }
+
+    def __init__(
+        self,
+        *,
+        kernel: KernelChoice = "rbf",
+        degree: int = 3,
+        gamma: str | float = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        C: float = 1.0,
+        epsilon: float = 0.1,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: bool | int = False,
+        max_iter: int = -1,
+    ) -> None:
+        self.C, self.epsilon = C, epsilon
+        self.kernel, self.degree, self.gamma, self.coef0 = kernel, degree, gamma, coef0
+        self.tol, self.max_iter, self.cache_size = tol, max_iter, cache_size
+        self.shrinking, self.verbose = shrinking, verbose
+
+    @_fitting
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Learn from X, (n_rows, n_features), and targets y. A row's weight multiplies its C."""
+        X = self._training_matrix(X)
+        y = check_targets(y, len(X))
+        weights = check_weights(sample_weight, len(X))
+        rows = np.flatnonzero(weights)
+        middle = float(y[rows].min() / 2 + y[rows].max() / 2)  # an offset in y only moves b
+        y, limit, zeros = y[rows] - middle, self.C * weights[rows], np.zeros(len(rows))
+        # |beta| has a corner, so each row gets two variables: one pulls the curve up to
+        # y - epsilon, and the other pulls it down to y + epsilon.
+        dual = Dual(
+            self._prepare(X, weights)[rows],
+            targets=np.concatenate([y - self.epsilon, y + self.epsilon]),
+            lower=np.concatenate([zeros, -limit]),
+            upper=np.concatenate([limit, zeros]),
+            start=np.zeros(2 * len(rows)),
+        )
+        self._solve(X, [(rows, dual)], size=len(rows), offset=middle)
+        return self
+
+    def predict(self, X: Data) -> Vector:
+        """Return f(x), (n_rows,)."""
+        return self._outputs(X)[:, 0]
