@@ -1,0 +1,66 @@
+"""LIBSVM's sparse format: ``LABEL INDEX:VALUE INDEX:VALUE ...``, where an absent index is zero."""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import replace
+
+from pyclassic._tables import limits
+from pyclassic._tables.cells import show
+from pyclassic._tables.encoding import text_lines
+from pyclassic._tables.options import ReadOptions
+from pyclassic._tables.records import Record, Source
+
+_PAIR = re.compile(r"([0-9]{1,30}):([^:,;]+)")
+_START = re.compile(r"\s*[-+]?[\d.][-+\d.eE]*(\s+qid:\d+)?(\s+\d+:[-+\d.eE]+)(\s|$)")
+
+
+def looks_like_libsvm(start: list[str]) -> bool:
+    """Whether most of the first lines begin with a label and a pair. A label may stand alone."""
+    lines = [line for line in start if len(line.partition("#")[0].split()) > 1]
+    return sum(bool(_START.match(line)) for line in lines) > len(lines) / 2
+
+
+def _sparse_rows(data: bytes, encoding: str) -> Iterator[tuple[int, str, dict[int, str]]]:
+    """Each row's line, its label, and its values by index."""
+    for number, line in enumerate(text_lines(data, encoding), 1):
+        words = [word for word in line.partition("#")[0].split() if not word.startswith("qid:")]
+        if not words:
+            continue
+        label = "" if ":" in words[0] else words.pop(0)
+        values: dict[int, str] = {}
+        for word in words:
+            pair = _PAIR.fullmatch(word)
+            if pair is None:
+                raise ValueError(f"Row {number}: {show(word)} is not LIBSVM's INDEX:VALUE.")
+            index = int(pair[1])
+            if index > limits.MAX_LIBSVM_INDEX:
+                raise ValueError(
+                    f"Row {number}: the index {index} is over the limit of "
+                    f"{limits.MAX_LIBSVM_INDEX:,} features."
+                )
+            if index in values:
+                raise ValueError(f"Row {number} gives the index {index} twice.")
+            values[index] = pair[2]
+        yield number, label, values
+
+
+def open_libsvm(data: bytes, options: ReadOptions, expected: Container[str]) -> Source:
+    """Open the file as the columns label, x1, x2, ..., with at least those that are `expected`."""
+    seen = {index for index in range(limits.MAX_LIBSVM_INDEX + 1) if f"x{index}" in expected}
+    highest = max(seen, default=0)
+    # Once through for the size alone: a short file can stand for a huge table.
+    for count, (_, _, values) in enumerate(_sparse_rows(data, options.encoding), 1):
+        seen.update(values)
+        highest = max(highest, max(values, default=0))
+        limits.check_shape(count, highest)
+    indices = range(0 if 0 in seen else 1, highest + 1)
+
+    def records() -> Iterator[Record]:
+        for number, label, values in _sparse_rows(data, options.encoding):
+            cells = [label] + ["0"] * len(indices)
+            for index, value in values.items():
+                cells[1 + index - indices.start] = value
+            yield Record(number, cells)
+
+    used = replace(options, format="libsvm", separator="", decimal=".", header="none", sheet="")
+    return Source(records(), used, names=("label", *(f"x{index}" for index in indices)))

@@ -1,0 +1,147 @@
+"""Reading a file from start to end."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from pyclassic._tables import limits
+from pyclassic._tables.body import read_body
+from pyclassic._tables.cells import show_some
+from pyclassic._tables.columns import are_row_numbers, read_column
+from pyclassic._tables.delimited import first_lines, open_delimited
+from pyclassic._tables.encoding import guess_encoding
+from pyclassic._tables.grid import Grid
+from pyclassic._tables.libsvm import looks_like_libsvm, open_libsvm
+from pyclassic._tables.names import is_unnamed, name_by_position, name_columns, respell
+from pyclassic._tables.numbers import AMBIGUOUS, proven_decimal
+from pyclassic._tables.options import ReadOptions
+from pyclassic._tables.raw_column import RawColumn
+from pyclassic._tables.records import Note, Source
+from pyclassic._tables.table import Column, Table, find_name
+from pyclassic._tables.value_columns import Decimal
+from pyclassic._tables.workbook import is_workbook, open_workbook
+
+# How other things begin that people may take for a table.
+_OTHER_FORMATS = {
+    "an old or password-protected workbook": (b"\xd0\xcf\x11\xe0",),
+    "a PDF document": (b"%PDF-",),
+    "a picture": (b"\x89PNG", b"\xff\xd8\xff"),
+    "compressed": (b"\x1f\x8b",),
+    "a Parquet file": (b"PAR1\x15",),
+    "JSON": (b'{"', b"[{", b"[[", b"{\n", b"[\n", b"{\r", b"[\r"),
+    "a web page or XML": (b"<!DOCTYPE", b"<!doctype", b"<html", b"<?xml"),
+}
+_AUTOMATIC = ReadOptions()
+
+
+def read_table(data: bytes, name: str, options: ReadOptions = _AUTOMATIC) -> Table:
+    """Read CSV, TSV, XLSX or LIBSVM's format. The content tells which: `name` is only kept."""
+    return _read(data, name, options, None, [])
+
+
+def read_like(
+    first: Table,
+    data: bytes,
+    name: str,
+    options: ReadOptions = _AUTOMATIC,
+    *,
+    needed: Sequence[str] = (),
+    target: str = "",
+) -> Table:
+    """Read a second file, to be scored by a model that was trained on the `first`.
+
+    Columns that both have, in any order, get the first's names, kinds and codes; unseen labels
+    get further levels. The first's notation holds wherever the file does not prove another.
+    Every `needed` column must be there. Without a header the file must hold, in the first's
+    order, all its columns, all but the `target`, or just those needed.
+    """
+    options = replace(options, missing=options.missing or first.options.missing)
+    orders = [
+        first.names,
+        [each for each in first.names if each != target],
+        [each for each in first.names if each in needed],
+    ]
+    table = _read(data, name, options, first, orders)
+    if absent := [each for each in needed if each not in table.names]:
+        raise ValueError(
+            f"The file lacks {show_some(absent)}, which the model needs. "
+            f"Its columns are {show_some(table.names)}."
+        )
+    return table
+
+
+def _open(data: bytes, options: ReadOptions, first: Table | None, notes: list[Note]) -> Source:
+    limits.check_bytes(len(data))
+    if options.format == "xlsx" or (is_workbook(data) and not options.format):
+        return open_workbook(data, options, notes)
+    for what, starts in _OTHER_FORMATS.items():
+        if data.startswith(starts) and not options.format:
+            raise ValueError(f"The file is {what}. Save the table as CSV or XLSX.")
+    if not options.encoding:
+        expected = first.options.encoding if first else ""
+        options = replace(options, encoding=guess_encoding(data, notes, expected))
+    start = first_lines(data, options.encoding)
+    if not start:
+        raise ValueError("The file is empty.")
+    undecided = not (options.format or options.separator)
+    if options.format == "libsvm" or (undecided and looks_like_libsvm(start)):
+        return open_libsvm(data, options, set(first.names) if first else set())
+    return open_delimited(data, start, options, notes)
+
+
+def _file_decimal(grid: Grid, options: ReadOptions) -> Decimal:
+    """The mark that most columns prove in their first rows, or else the customary one."""
+    if options.decimal:
+        return Decimal(options.decimal, proven=True)
+    columns = list(zip(*islice(grid.rows(), min(500, 50_000 // grid.width)), strict=True))
+    votes = Counter(filter(None, map(proven_decimal, map(dict.fromkeys, columns))))
+    if votes:
+        return Decimal(max(".,", key=votes.__getitem__), proven=len(votes) == 1)
+    # Files are separated by semicolons where the comma is taken.
+    marks = {found[1] for cells in columns for found in map(AMBIGUOUS.fullmatch, cells) if found}
+    return Decimal("," if options.separator == ";" and "," in marks else ".", proven=False)
+
+
+def _is_index(column: Column, heading: list[str]) -> bool:
+    """Whether this is the unnamed column of row numbers that pandas and R write first."""
+    unnamed = is_unnamed(heading[column.position]) and not all(map(is_unnamed, heading))
+    return unnamed and column.kind == "number" and are_row_numbers(column.values)
+
+
+def _read(
+    data: bytes, name: str, options: ReadOptions, first: Table | None, orders: list[list[str]]
+) -> Table:
+    notes: list[Note] = []
+    source = _open(data, options, first, notes)
+    like = {column.name: column for column in first.columns} if first else {}
+    heading, grid, header = read_body(source, list(like), notes)
+    names = name_columns(heading, grid, notes)
+    if first and header == "none" and not source.names:
+        names = name_by_position(names, orders)
+    names = respell(names, list(like))
+
+    kinds = {each: column.kind for each, column in like.items()}
+    present = list(filter(None, names))
+    for each, kind in options.forced_kinds().items():
+        kinds[present[find_name(each, present)]] = kind
+    like = {each: column for each, column in like.items() if column.kind == kinds[each]}
+
+    decimal = _file_decimal(grid, source.options)
+    columns = [
+        read_column(
+            RawColumn(each, at, grid, source.options, notes, kinds.get(each, ""), like.get(each)),
+            decimal,
+        )
+        for at, each in enumerate(names)
+        if each
+    ]
+    if len(columns) > 1 and columns[0].name not in kinds and _is_index(columns[0], heading):
+        del columns[0]
+        notes.append(Note("The first column has no name and numbers the rows, so it is left out."))
+    if len(columns) == 1 and source.options.format == "csv" and not options.separator:
+        notes.append(Note("Only one column was found. Is the separator right?", "separator"))
+    marks = Counter(column.notation for column in columns if column.kind == "number")
+    mark = decimal.mark if decimal.proven else max(".,", key=marks.__getitem__)
+    used = replace(source.options, header=header, decimal=mark)
+    return Table(name, tuple(columns), used, source.sheets, tuple(notes), tuple(names), grid)
