@@ -97,7 +97,7 @@ def fit_and_transform(transformer: Any, X: Data, y: Data, params: Mapping[str, A
 
 
 class Wrapper(BaseEstimator):
-    """An estimator that is whatever its inner model is: a classifier, a regressor, a transformer."""
+    """An estimator of the same kind as its inner model: classifier, regressor or transformer."""
 
     def _inner(self) -> Any:
         raise NotImplementedError

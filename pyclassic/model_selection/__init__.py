@@ -1,5 +1,12 @@
 """Judge a model on rows that it has not seen, and choose its parameters that way."""
 
+from pyclassic.model_selection._candidates import ParameterGrid, ParameterSampler
+from pyclassic.model_selection._cross_validation import (
+    cross_val_predict,
+    cross_val_score,
+    cross_validate,
+)
+from pyclassic.model_selection._search import GridSearchCV, RandomizedSearchCV
 from pyclassic.model_selection._splitters import (
     KFold,
     LeaveOneOut,
@@ -10,10 +17,17 @@ from pyclassic.model_selection._splitters import (
 )
 
 __all__ = [
+    "GridSearchCV",
     "KFold",
     "LeaveOneOut",
+    "ParameterGrid",
+    "ParameterSampler",
+    "RandomizedSearchCV",
     "ShuffleSplit",
     "StratifiedKFold",
     "StratifiedShuffleSplit",
+    "cross_val_predict",
+    "cross_val_score",
+    "cross_validate",
     "train_test_split",
 ]

@@ -1,0 +1,28 @@
+"""Reads tables whose columns hold different things: numbers in some, text in others."""
+
+from typing import Any
+
+import numpy as np
+
+from pyclassic._typing import Data, Labels
+from pyclassic._validation import check_table
+
+
+def check_cells(X: Data) -> Labels:
+    """Return X as an array, (n_rows, n_columns), in which every cell is what it was."""
+    if hasattr(X, "iloc") and X.ndim == 2 and len(set(X.dtypes)) > 1:
+        X = X.astype(object)  # whole numbers beside fractions would become floats
+    elif isinstance(X, list | tuple) and any(isinstance(cell, str) for cell in _flat(X)):
+        cells = np.array(X, dtype=object)  # numbers beside text would become text
+        X = cells if cells.ndim == 2 else X
+    return check_table(X)
+
+
+def is_missing(cell: Any) -> bool:
+    """Whether a cell is None, or is not even equal to itself: NaN, and pandas's NA and NaT."""
+    same = cell == cell
+    return cell is None or not (same is True or same is np.True_)
+
+
+def _flat(rows: Data) -> Data:
+    return (cell for row in rows for cell in (row if isinstance(row, list | tuple) else [row]))
