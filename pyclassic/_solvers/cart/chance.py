@@ -1,0 +1,40 @@
+"""Which features a node may try, when `max_features` allows only some.
+
+Each node has a 64-bit key, hashed from its parent's, and the key decides its draw. So the draw
+depends only on the tree's seed and the path to the node: not on the machine, on the trees that grow
+beside it, or on the limits. Raising `max_depth` extends the same tree.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyclassic._typing import Indices
+
+Keys: TypeAlias = NDArray[np.uint64]
+
+
+def random_streams(keys: Keys, length: int) -> Keys:
+    """Return the first numbers of the SplitMix64 generator from each key: (n_keys, length)."""
+    z = keys[:, None] + np.arange(1, length + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    z ^= z >> 30
+    z *= np.uint64(0xBF58476D1CE4E5B9)
+    z ^= z >> 27
+    z *= np.uint64(0x94D049BB133111EB)
+    z ^= z >> 31
+    return z
+
+
+def child_keys(keys: Keys) -> Keys:
+    """Return the keys of all the left children, and then of all the right ones."""
+    return random_streams(~keys, 2).T.ravel()  # ~ keeps this stream apart from the features'
+
+
+def shuffled_features(keys: Keys, n_features: int) -> Indices:
+    """Return the features in a random order for each node: (n_features, n_nodes)."""
+    # Sort random numbers that carry the feature in their low half.
+    tickets = random_streams(keys, n_features) << 32
+    tickets |= np.arange(n_features, dtype=np.uint64)
+    tickets.sort(axis=1)
+    return (tickets.T & np.uint64(2**32 - 1)).astype(np.intp)

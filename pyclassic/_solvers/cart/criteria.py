@@ -1,0 +1,194 @@
+"""How mixed a node is, and what a split gains.
+
+A split sends the shares w_L and w_R = 1 - w_L of a node's weight left and right. CART minimises
+
+    cost = w_L impurity(left) + w_R impurity(right),
+
+that is, it maximises  gain = impurity(node) - cost.  With a node's rows sorted by a feature, the
+left side grows by one row from each threshold to the next, so running sums give every gain at once.
+
+The running sums are of integers, in units of 1 / ONE. Being exact, they do not depend on the order
+of the rows, on the other nodes that share the array, or on the machine.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyclassic._solvers.cart.nodes import Groups, Nodes
+from pyclassic._typing import Indices, Matrix, Vector
+
+ONE = 2.0**61
+
+Fixed: TypeAlias = NDArray[np.int64]
+# From orderings of the entries, (n_features, n_entries), to the gain of a cut after each entry.
+# Also given are the weights to the left and to the right of each cut, in units of 1 / ONE.
+Gains: TypeAlias = Callable[[Indices, Matrix, Matrix], Matrix]
+
+
+class Sides:
+    """Sums one amount over the left and the right side of every cut."""
+
+    def __init__(self, amounts: Fixed, nodes: Nodes) -> None:
+        self.amounts = amounts
+        totals = nodes.total(amounts)
+        # The sum runs on through all the nodes. It may wrap round, but differences stay exact.
+        at_end = totals.cumsum()
+        # One unit more on each side is too little to matter, and keeps 1/x and log x finite.
+        self.at_start, self.at_end = nodes.spread(at_end - totals - 1), nodes.spread(at_end + 1)
+
+    def __call__(self, order: Indices) -> tuple[Matrix, Matrix]:
+        running = running_sum(self.amounts, order)
+        left = (running - self.at_start).astype(np.float64)
+        return left, np.subtract(self.at_end, running, out=running).astype(np.float64)
+
+
+def running_sum(amounts: Fixed, order: Indices) -> Fixed:
+    ordered = amounts.take(order)
+    return ordered.cumsum(axis=-1, out=ordered)
+
+
+class Criterion(ABC):
+    """A measure of impurity, together with the targets that it measures.
+
+    `targets` is (n_outputs * width, n_rows), in units of 2 ** `exponent`. With several outputs,
+    a node's impurity is the mean over them.
+    """
+
+    targets: Matrix
+    n_outputs: int
+    exponent = 0
+
+    def measure(self, rows: Indices, weights: Vector, sizes: Indices) -> Nodes:
+        """Return the nodes that hold these rows, with their weights, impurities and predictions."""
+        groups = Groups(rows, weights, sizes)
+        summary = np.empty((2 + len(self.targets), len(sizes)))
+        summary[0] = groups.total(weights)
+        summary[2:], summary[1] = self.value_and_impurity(groups, summary[0])
+        return Nodes(rows, weights, sizes, summary)
+
+    @abstractmethod
+    def value_and_impurity(self, groups: Groups, weight: Vector) -> tuple[Matrix, Vector]:
+        """Return each node's prediction, (len(targets), n_nodes), and its impurity."""
+
+    @abstractmethod
+    def gains(self, nodes: Nodes, shares: Vector) -> Gains:
+        """Prepare to score cuts. `shares` is each entry's part of its node's weight, times ONE."""
+
+
+class SquaredError(Criterion):
+    """impurity = mean of (y - mean y)². `y` is (n_rows, n_outputs)."""
+
+    def __init__(self, y: Matrix) -> None:
+        self.n_outputs = y.shape[1]
+        # A power of two changes no digit. This one leaves squares room above and below.
+        self.exponent = int(np.frexp(np.abs(y).max())[1]) - 400
+        self.targets = np.ldexp(y.T, -self.exponent, order="C")
+
+    def value_and_impurity(self, groups: Groups, weight: Vector) -> tuple[Matrix, Vector]:
+        # Measured from one of the node's own targets, an offset costs no digits, and equal
+        # targets give an impurity of exactly 0.
+        y = self.targets.take(groups.rows, axis=1)
+        origin = y.take(groups.starts, axis=1)
+        y -= groups.spread(origin)
+        mean = groups.total(groups.weights * y) / weight
+        y -= groups.spread(mean)
+        squares = groups.total(groups.weights * y * y).sum(axis=0)
+        return origin + mean, squares / (weight * self.n_outputs)
+
+    def gains(self, nodes: Nodes, shares: Vector) -> Gains:
+        residuals = self.targets.take(nodes.rows, axis=1) - nodes.spread(nodes.value)
+        residuals -= nodes.spread(nodes.total(shares * residuals) / ONE)  # the mean was rounded
+        return variance_gains(residuals, nodes, shares, 1 / self.n_outputs)
+
+
+def variance_gains(residuals: Matrix, nodes: Nodes, shares: Vector, factor: float) -> Gains:
+    """gain = factor * sum of S² / (w_L w_R), with an S for each row of `residuals`.
+
+    S sums share * residual over the left side. Over the right side that sum is -S.
+    """
+    variance = nodes.spread(nodes.impurity / factor)
+    terms = (residuals * (shares / np.sqrt(variance))).astype(np.int64)  # so that |S| <= ONE
+    # With each node's terms summing to exactly 0, the running sum starts afresh at the next.
+    terms[:, nodes.starts] -= nodes.total(terms)
+    variance *= factor
+
+    def gains(order: Indices, left: Matrix, right: Matrix) -> Matrix:
+        squares = (np.square(running_sum(t, order), dtype=np.float64) for t in terms)
+        gain: Matrix = next(squares)
+        for square in squares:
+            gain += square
+        gain *= variance / (left * right)
+        return gain
+
+    return gains
+
+
+class ClassCriterion(Criterion):
+    """A node predicts its class shares p_k. `codes` is (n_rows, n_outputs), of 0, 1, 2…"""
+
+    def __init__(self, codes: Indices, n_classes: int) -> None:
+        self.n_outputs = codes.shape[1]
+        is_class = codes.T[:, None, :] == np.arange(n_classes)[:, None]
+        self.targets = np.ascontiguousarray(is_class.reshape(-1, len(codes)))
+
+    def value_and_impurity(self, groups: Groups, weight: Vector) -> tuple[Matrix, Vector]:
+        p = groups.total(groups.weights * self.targets.take(groups.rows, axis=1)) / weight
+        return p, self.impurity_terms(p).sum(axis=0) / self.n_outputs
+
+    @abstractmethod
+    def impurity_terms(self, p: Matrix) -> Matrix:
+        """Return what each class adds to the impurity."""
+
+
+class Gini(ClassCriterion):
+    """impurity = 1 - sum of p_k² = sum of p_k (1 - p_k).
+
+    That is the summed variance of the classes' 0/1 indicators, so gains are found as in regression.
+    """
+
+    def impurity_terms(self, p: Matrix) -> Matrix:
+        return p * (1 - p)
+
+    def gains(self, nodes: Nodes, shares: Vector) -> Gains:
+        # Two classes mirror each other, so one of them, counted twice, will do.
+        used, factor = (1, 2.0) if len(self.targets) == 2 else (None, 1 / self.n_outputs)
+        residuals = self.targets[:used].take(nodes.rows, axis=1) - nodes.spread(nodes.value[:used])
+        return variance_gains(residuals, nodes, shares, factor)
+
+
+class Entropy(ClassCriterion):
+    """impurity = -sum of p_k log2 p_k, in bits.
+
+    With h(x) = x log2 x, and L_k and R_k the shares of the node that are of class k on each side,
+
+        cost = h(w_L) + h(w_R) - sum of (h(L_k) + h(R_k)).
+    """
+
+    def impurity_terms(self, p: Matrix) -> Matrix:
+        return 0.0 - p * np.log2(np.where(p > 0, p, 1))  # "0.0 -" avoids a negative zero
+
+    def gains(self, nodes: Nodes, shares: Vector) -> Gains:
+        amounts = shares.astype(np.int64)
+        in_class = self.targets.take(nodes.rows, axis=1)
+        classes = [Sides(amounts * member, nodes) for member in in_class if member.any()]
+        impurity = nodes.spread(nodes.impurity)
+
+        def h(x: Matrix) -> Matrix:
+            product: Matrix = np.log2(x * (1 / ONE))
+            product *= x
+            return product
+
+        def gains(order: Indices, left: Matrix, right: Matrix) -> Matrix:
+            within = np.zeros(order.shape)
+            for sides in classes:
+                class_left, class_right = sides(order)
+                within += h(class_left) + h(class_right)
+            cost = (h(left) + h(right) - within / self.n_outputs) * (1 / ONE)
+            gain: Matrix = impurity - cost
+            return gain
+
+        return gains

@@ -1,0 +1,91 @@
+"""Grows trees a level at a time: measure the nodes, find their best splits, divide their rows.
+
+A level costs the same number of NumPy calls however many nodes it has. So the trees of a forest
+grow together, as one tree with many roots.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyclassic._solvers.cart.chance import Keys, child_keys
+from pyclassic._solvers.cart.draft import Draft, Level
+from pyclassic._solvers.cart.nodes import Nodes
+from pyclassic._solvers.cart.prune import Contenders, best_first, prune
+from pyclassic._solvers.cart.split import TIE, Splits, Splitter, scaled_weights
+from pyclassic._solvers.cart.tree import Tree
+from pyclassic._typing import Indices, Matrix, Vector
+
+
+def grow(splitter: Splitter, weights: Matrix, seeds: Sequence[int] | None) -> list[Tree]:
+    """Grow a tree for each row of `weights`, (n_trees, n_rows). A row of weight 0 takes no part.
+
+    With a seed for each tree, nodes try features in a random order; without, lowest first.
+    """
+    criterion, limits = splitter.criterion, splitter.limits
+    present = weights > 0
+    entry_weights, weight_exponent = scaled_weights(weights[present])
+    roots = criterion.measure(present.nonzero()[1], entry_weights, present.sum(axis=1))
+    keys = None if seeds is None else np.array(seeds, dtype=np.uint64)
+
+    # A target near 1e200 has no finite square. Its impurity is inf, but its tree is still right.
+    with np.errstate(over="ignore"):
+        limit_values = [limits.min_impurity_decrease, limits.ccp_alpha]
+        min_decrease, alpha = np.ldexp(limit_values, -2 * criterion.exponent)
+        draft = grow_levels(splitter, roots, keys, min_decrease)
+        numbers = None
+        if limits.max_leaf_nodes is not None:
+            numbers = best_first(draft, limits.max_leaf_nodes)
+        if limits.ccp_alpha > 0:
+            prune(draft, alpha)
+            numbers = None  # scikit-learn numbers any pruned tree depth first
+        return draft.trees(numbers, criterion, weight_exponent, splitter.X.shape[1])
+
+
+def grow_levels(splitter: Splitter, nodes: Nodes, keys: Keys | None, min_decrease: float) -> Draft:
+    """Split `nodes`, their children, and so on, until the limits leave nothing to split."""
+    limits, tree_weight = splitter.limits, nodes.weight
+    tree = np.arange(len(tree_weight))  # which tree each node of the level belongs to
+    min_size = max(limits.min_samples_split, 2 * limits.min_samples_leaf)
+    contenders = Contenders(len(tree), limits.max_leaf_nodes) if limits.max_leaf_nodes else None
+    sizes, summaries = [nodes.sizes], [nodes.summary]
+    levels: list[Level] = []
+
+    while len(levels) < limits.max_depth:
+        is_open = (nodes.impurity > 0) & (nodes.sizes >= min_size)
+        parents = is_open.nonzero()[0]
+        if len(parents) == 0:
+            break
+        nodes, tree = nodes.select(is_open), tree[parents]
+        whole = tree_weight[tree]
+        fraction = limits.min_weight_fraction_leaf
+        splits = splitter.best_splits(
+            nodes, fraction * whole if fraction else None, None if keys is None else keys[parents]
+        )
+
+        # A split that gains nothing is still made: on XOR, only the next one pays.
+        decrease = np.maximum(splits.gain, 0) * (nodes.weight / whole)
+        accepted = (splits.gain > -np.inf) & (decrease >= min_decrease * (1 - TIE))
+        if contenders:
+            accepted = contenders.admit(parents, tree, decrease, accepted)
+        if not accepted.all():
+            if not accepted.any():
+                break
+            nodes, splits = nodes.select(accepted), Splits(*(part[accepted] for part in splits))
+            parents, tree, decrease = parents[accepted], tree[accepted], decrease[accepted]
+
+        levels.append(Level(parents, splits.feature, splits.threshold, decrease))
+        nodes = splitter.criterion.measure(*divide(splitter.X, nodes, splits))
+        tree = np.concatenate([tree, tree])
+        keys = None if keys is None else child_keys(keys[parents])
+        sizes.append(nodes.sizes)
+        summaries.append(nodes.summary)
+    return Draft(levels, sizes, summaries)
+
+
+def divide(X: Matrix, nodes: Nodes, splits: Splits) -> tuple[Indices, Vector, Indices]:
+    """Return the children's rows, weights and sizes: all the left children, then all the right."""
+    goes_right = X[nodes.rows, nodes.spread(splits.feature)] > nodes.spread(splits.threshold)
+    n_right = nodes.total(goes_right)
+    order = goes_right.argsort(kind="stable")
+    return nodes.rows[order], nodes.weights[order], np.concatenate([nodes.sizes - n_right, n_right])

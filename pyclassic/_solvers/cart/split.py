@@ -1,0 +1,209 @@
+"""The search for the best split of every node of a level.
+
+For each feature, sort each node's rows by that feature, and score a cut between each two
+neighbours that differ. Only the order of a feature's values matters, so they are replaced once by
+their ranks, and one sort of integers then orders all the nodes together.
+
+Of equally good splits, the first feature tried wins, and then the lowest threshold.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyclassic._solvers.cart.chance import Keys, shuffled_features
+from pyclassic._solvers.cart.criteria import ONE, Criterion, Sides
+from pyclassic._solvers.cart.nodes import Nodes
+from pyclassic._typing import Indices, Matrix, Vector
+
+CELLS = 2**15  # cuts scored in one go: enough to hide the cost of a call, few enough for the cache
+TIE = 1e-9  # gains that differ by less than this fraction are equal but for rounding
+NO_GAIN = 1e-13  # and so are gains that differ by less than this fraction of the node's impurity
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What stops a tree from growing. Rows and features are counts here, never fractions."""
+
+    max_depth: float
+    min_samples_split: int
+    min_samples_leaf: int
+    min_weight_fraction_leaf: float
+    max_features: int
+    max_leaf_nodes: int | None
+    min_impurity_decrease: float
+    ccp_alpha: float
+
+
+class Splits(NamedTuple):
+    """One split for each node. The gain is -inf where there is none."""
+
+    feature: Indices
+    threshold: Vector
+    gain: Vector
+
+
+class Splitter:
+    """Finds splits of the rows of X, (n_rows, n_features)."""
+
+    def __init__(self, X: Matrix, criterion: Criterion, limits: Limits) -> None:
+        self.X, self.criterion, self.limits = X, criterion, limits
+        self.ranks = ranks_of(X)
+
+    def best_splits(self, nodes: Nodes, min_weight: Vector | None, keys: Keys | None) -> Splits:
+        """Return each node's best split that leaves at least `min_weight` on both sides.
+
+        With `keys`, each node draws its features at random. Without, it tries them all in order.
+        """
+        # The second bound is for the table of shuffled features, when they are very many.
+        size = min(CELLS // self.limits.max_features, 64 * CELLS // self.X.shape[1]) + 1
+        found = []
+        for run, block in nodes.blocks(size):
+            least = None if min_weight is None else min_weight[run]
+            if keys is None:
+                found.append(self.best_among(None, block, least))
+            else:
+                found.append(self.best_of_draw(keys[run], block, least))
+        if len(found) == 1:
+            return found[0]
+        return Splits(*map(np.concatenate, zip(*found, strict=True)))
+
+    def best_of_draw(self, keys: Keys, nodes: Nodes, min_weight: Vector | None) -> Splits:
+        """Try `max_features` features. A node that none of them can split draws as many again."""
+        features, count = shuffled_features(keys, self.X.shape[1]), self.limits.max_features
+        best = self.best_among(features[:count], nodes, min_weight)
+        for first in range(count, len(features), count):
+            stuck = best.gain == -np.inf
+            if not stuck.any():
+                break
+            least = None if min_weight is None else min_weight[stuck]
+            retry = self.best_among(
+                features[first : first + count, stuck], nodes.select(stuck), least
+            )
+            best.feature[stuck], best.threshold[stuck], best.gain[stuck] = retry
+        return best
+
+    def best_among(
+        self, features: Indices | None, nodes: Nodes, min_weight: Vector | None
+    ) -> Splits:
+        """Return the best splits on `features`, (n_tried, n_nodes), or on all if that is None."""
+        n_entries, every_node = len(nodes.rows), np.arange(len(nodes.sizes))
+        node_of, noise = nodes.spread(every_node), NO_GAIN * nodes.impurity
+        for first, order, gains in self.scored_cuts(features, nodes, min_weight):
+            top = np.maximum.reduceat(gains.max(axis=0), nodes.starts)
+            good_enough = top * (1 - TIE) - noise
+            # Cells are numbered by feature and then by threshold: the lowest good one wins.
+            good = (gains >= nodes.spread(good_enough)).ravel().nonzero()[0]
+            cell = np.full(len(top), gains.size)
+            np.minimum.at(cell, node_of[good % n_entries], good)
+            found = first + cell // n_entries, order.take(cell), order.take(cell + 1), top
+            if first == 0:
+                tried, below, above, gain = found
+            else:
+                better = good_enough > gain
+                for kept, new in zip((tried, below, above, gain), found, strict=True):
+                    np.copyto(kept, new, where=better)
+        feature = tried if features is None else features[tried, every_node]
+        low, high = self.X[nodes.rows[below], feature], self.X[nodes.rows[above], feature]
+        return Splits(feature, midpoints(low, high), gain)
+
+    def scored_cuts(
+        self, features: Indices | None, nodes: Nodes, min_weight: Vector | None
+    ) -> Iterator[tuple[int, Indices, Matrix]]:
+        """Score every cut, a few features at a time. Yield (first, order, gains).
+
+        Row i is about the feature tried in place first + i: order[i] sorts each node's entries by
+        it, and gains[i, j] is the gain of a cut after order[i, j], or -inf if that is not allowed.
+        """
+        n_entries, entries = len(nodes.rows), np.arange(len(nodes.rows))
+        shares = nodes.weights / nodes.spread(nodes.weight) * ONE
+        gains_of = self.criterion.gains(nodes, shares)
+        weight_sides = Sides(shares.astype(np.int64), nodes)
+        # Where rows weigh the same, the weight on each side is the same in any order.
+        same_sides = weight_sides(entries) if (nodes.weights == nodes.weights[0]).all() else None
+        too_few = cuts_near_ends(nodes, self.limits.min_samples_leaf)
+
+        # One integer holds (node, rank, entry), so sorting it sorts by rank within each node.
+        entry_bits, rank_bits = n_entries.bit_length(), len(self.X).bit_length()
+        node_bits = np.arange(len(nodes.sizes), dtype=np.int64) << (rank_bits + entry_bits)
+        node_and_entry = nodes.spread(node_bits) | entries
+        ranks = self.ranks_at(features, nodes)
+        step = max(1, 2 * CELLS // n_entries)
+        for first in range(0, len(ranks), step):
+            packed = ranks[first : first + step].astype(np.int64, order="C")
+            packed <<= entry_bits
+            packed |= node_and_entry
+            packed.sort()
+            order = (packed & (2**entry_bits - 1)).astype(np.intp, copy=False)
+            left, right = same_sides or weight_sides(order)
+            gains = gains_of(order, left, right)
+
+            packed >>= entry_bits
+            flat = packed.ravel()
+            np.putmask(gains.ravel()[:-1], flat[:-1] == flat[1:], -np.inf)  # between equal values
+            gains[:, too_few] = -np.inf
+            if min_weight is not None:
+                least = nodes.spread(min_weight / nodes.weight * (ONE * (1 - TIE)))
+                np.copyto(gains, -np.inf, where=np.minimum(left, right) < least)
+            yield first, order, gains
+
+    def ranks_at(self, features: Indices | None, nodes: Nodes) -> NDArray[np.int32]:
+        """Return each entry's rank in each feature that its node tries: (n_tried, n_entries)."""
+        if features is None:
+            return self.ranks.take(nodes.rows, axis=0).T
+        cells: Indices = nodes.spread(features)
+        cells += nodes.rows * self.X.shape[1]
+        return self.ranks.take(cells)
+
+
+def candidate_costs(
+    X: Matrix, criterion: Criterion, limits: Limits, weights: Vector, min_weight: float
+) -> list[tuple[Vector, Vector]]:
+    """For the node that holds all of X, return each feature's allowed thresholds and costs."""
+    weights, exponent = scaled_weights(weights)
+    node = criterion.measure(np.arange(len(X)), weights, np.array([len(X)]))
+    impurity = node.impurity[0]
+    node.impurity[:] = impurity or 1.0  # the search divides by it; in a pure node every cost is 0
+    least = np.ldexp([min_weight], -exponent)
+    candidates: list[tuple[Vector, Vector]] = []
+    for _, orders, gains in Splitter(X, criterion, limits).scored_cuts(None, node, least):
+        for order, gain in zip(orders, gains, strict=True):
+            values, cuts = X[order, len(candidates)], np.flatnonzero(gain > -np.inf)
+            costs = np.ldexp(np.maximum(impurity - gain[cuts], 0), 2 * criterion.exponent)
+            candidates.append((midpoints(values[cuts], values[cuts + 1]), costs))
+    return candidates
+
+
+def scaled_weights(weights: Vector) -> tuple[Vector, int]:
+    """Bring the largest weight near 1 by a power of two, which changes no digit. Return both."""
+    exponent = int(np.frexp(weights.max())[1])
+    return np.maximum(np.ldexp(weights, -exponent), np.finfo(np.float64).tiny), exponent
+
+
+def ranks_of(X: Matrix) -> NDArray[np.int32]:
+    """Replace each value by the number of distinct smaller values in its column."""
+    ranks = np.empty(X.shape[::-1], dtype=np.int32)
+    for rank, column in zip(ranks, X.T, strict=True):
+        values = np.ascontiguousarray(column)
+        order = values.argsort()  # need not be stable, as equal values get one rank
+        values = values[order]
+        rank[order[0]] = 0
+        rank[order[1:]] = (values[1:] != values[:-1]).cumsum()
+    return np.ascontiguousarray(ranks.T)
+
+
+def cuts_near_ends(nodes: Nodes, min_rows: int) -> Indices:
+    """Return the entries after which a cut would leave fewer than `min_rows` on one side."""
+    if min_rows == 1:
+        return nodes.ends - 1
+    on_left = np.arange(1, len(nodes.rows) + 1) - nodes.spread(nodes.starts)
+    return np.flatnonzero(np.minimum(on_left, nodes.spread(nodes.sizes) - on_left) < min_rows)
+
+
+def midpoints(low: Vector, high: Vector) -> Vector:
+    """Return thresholds with low <= threshold < high."""
+    middle = low / 2 + high / 2  # low + high could overflow
+    return np.where(middle < high, middle, low)  # between adjacent doubles it can round up

@@ -1,0 +1,145 @@
+"""A fitted tree in flat arrays, and the walk from its root to a leaf."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyclassic._typing import Indices, Mask, Matrix, Vector
+
+LEAF = -1  # a leaf's children
+UNDEFINED = -2  # a leaf's feature and threshold
+WALKERS = 2**14  # rows that walk down together: few enough to stay in the cache
+
+
+@dataclass(eq=False, repr=False)
+class Tree:
+    """One cell for each node, under scikit-learn's names. Node 0 is the root.
+
+    A row goes left if  row[feature] <= threshold.  `value` is (node_count, n_outputs, width):
+    the classes' shares, or the mean target.
+    """
+
+    n_features: int
+    max_depth: int
+    feature: Indices
+    threshold: Vector
+    impurity: Vector
+    n_node_samples: Indices
+    weighted_n_node_samples: Vector
+    value: Matrix
+    # (node_count, 2): what to add to a node's number to reach its left or right child. A leaf's
+    # steps are 0, so rows rest there; and trees laid end to end need no renumbering.
+    _steps: Indices
+    _explained: Vector  # the part of the root's impurity that each split removes
+
+    @property
+    def node_count(self) -> int:
+        return len(self.feature)
+
+    @property
+    def n_leaves(self) -> int:
+        return (self.node_count + 1) // 2
+
+    @property
+    def n_outputs(self) -> int:
+        return int(self.value.shape[1])
+
+    @cached_property
+    def children_left(self) -> Indices:
+        return self._children(0)
+
+    @cached_property
+    def children_right(self) -> Indices:
+        return self._children(1)
+
+    @property
+    def _is_leaf(self) -> Mask:
+        return np.asarray(self.feature == UNDEFINED)
+
+    def _children(self, side: int) -> Indices:
+        children = np.where(self._is_leaf, LEAF, np.arange(self.node_count) + self._steps[:, side])
+        children.flags.writeable = False  # editing this copy would change no prediction
+        return children
+
+
+class Stack:
+    """Trees laid end to end, so that one walk serves them all."""
+
+    def __init__(self, trees: Sequence[Tree]) -> None:
+        self.trees = trees
+        self.feature, self.threshold = self.joined("feature"), self.joined("threshold")
+        self.steps = self.joined("_steps")
+        self.roots = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])
+
+    def joined(self, name: str) -> NDArray[Any]:
+        arrays = [getattr(tree, name) for tree in self.trees]
+        return np.concatenate(arrays) if len(arrays) > 1 else np.asarray(arrays[0])
+
+    def step(self, nodes: Indices, cells: Vector, row_starts: Indices) -> Indices:
+        """Return the next node of each row. `cells` is X, flattened."""
+        at = self.feature.take(nodes)
+        at += row_starts
+        # At a leaf any cell will do, but its undefined feature may point outside X.
+        goes_right = cells.take(at, mode="clip") > self.threshold.take(nodes)
+        side = nodes + nodes
+        side += goes_right
+        children: Indices = self.steps.take(side)
+        children += nodes
+        return children
+
+    def leaves(self, X: Matrix) -> Indices:
+        """Return the leaf that each row reaches in each tree: (n_trees, n_rows)."""
+        cells = X.ravel()
+        leaves = self.roots.repeat(len(X))
+        row_starts = np.tile(np.arange(0, X.size, X.shape[1]), len(self.roots))
+        for first in range(0, len(leaves), WALKERS):
+            walking = np.arange(first, min(first + WALKERS, len(leaves)))
+            nodes, starts = leaves[walking], row_starts[walking]
+            while len(walking):
+                for _ in range(4):  # sending the arrivals home costs as much as a step
+                    nodes = self.step(nodes, cells, starts)
+                leaves[walking] = nodes
+                going_on = (self.feature.take(nodes) != UNDEFINED).nonzero()[0]
+                walking, nodes, starts = walking[going_on], nodes[going_on], starts[going_on]
+        return leaves.reshape(len(self.roots), len(X))
+
+
+def leaves_of(trees: Sequence[Tree], X: Matrix) -> Iterator[Indices]:
+    """Yield, for each tree in turn, the leaf that each row of X reaches."""
+    X = np.ascontiguousarray(X)
+    # Walking trees together saves calls, which matters for few rows, but copies their nodes.
+    together = max(1, min(4 * WALKERS // len(X), 16 * WALKERS // trees[0].node_count))
+    for first in range(0, len(trees), together):
+        stack = Stack(trees[first : first + together])
+        yield from stack.leaves(X) - stack.roots[:, None]
+
+
+def paths_of(tree: Tree, X: Matrix) -> tuple[Indices, Indices]:
+    """Return the nodes on each row's path, root first and row after row, and the paths' lengths."""
+    stack, cells = Stack([tree]), X.ravel()
+    rows, nodes = np.arange(len(X)), np.zeros(len(X), dtype=np.intp)
+    visits, lengths = [], np.zeros(len(X), dtype=np.intp)
+    while len(rows):
+        visits.append((rows, nodes))
+        lengths[rows] += 1
+        going_on = tree.feature[nodes] != UNDEFINED
+        rows = rows[going_on]
+        nodes = stack.step(nodes[going_on], cells, rows * X.shape[1])
+    paths, starts = np.empty(lengths.sum(), dtype=np.intp), lengths.cumsum() - lengths
+    for depth, (rows, nodes) in enumerate(visits):
+        paths[starts[rows] + depth] = nodes
+    return paths, lengths
+
+
+def importances(tree: Tree) -> Vector:
+    """Return each feature's share of the impurity that the splits remove; zeros if that is none."""
+    split = ~tree._is_leaf
+    return normalised(np.bincount(tree.feature[split], tree._explained[split], tree.n_features))
+
+
+def normalised(amounts: NDArray[Any]) -> Vector:
+    return np.asarray(amounts / (amounts.sum() or 1.0))

@@ -1,0 +1,5 @@
+"""Random forests."""
+
+from pyclassic.ensemble._classes import RandomForestClassifier, RandomForestRegressor
+
+__all__ = ["RandomForestClassifier", "RandomForestRegressor"]

@@ -1,0 +1,210 @@
+"""A random forest: trees grown on bootstrap samples, whose predictions are averaged."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from pyclassic import _rules as rules
+from pyclassic._solvers.cart.boxes import paint
+from pyclassic._solvers.cart.grow import grow
+from pyclassic._solvers.cart.split import Limits, Splitter
+from pyclassic._solvers.cart.tree import Tree, leaves_of, normalised
+from pyclassic._typing import Data, Indices, Labels, Matrix, Vector
+from pyclassic._validation import check_random_state, check_weights
+from pyclassic.base import _fitting, _is_learnt
+from pyclassic.exceptions import _warn
+from pyclassic.tree._base import GROWTH_RULES, TreeModel, count_of, fraction
+from pyclassic.tree._classes import DecisionTree
+from pyclassic.tree._path import NodeIndicator, node_indicator
+
+BATCH = 2**18  # trees that grow together hold about this many rows between them
+
+FOREST_RULES = {
+    "n_estimators": rules.integer(1),
+    "bootstrap": rules.BOOLEAN,
+    "max_samples": rules.NONE | rules.integer(1) | fraction("(]"),
+    "oob_score": rules.BOOLEAN | rules.CALLABLE,
+    "warm_start": rules.only(False, "refit with more trees: a seed gives the same first ones"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sampler:
+    """Draws each tree's rows from its seed, so that the samples need not be stored."""
+
+    weights: Vector
+    size: int | None  # None gives every tree every row
+
+    def samples(self, seeds: Sequence[Any]) -> Iterator[Indices]:
+        """Yield each seed's rows, drawn with replacement and with chances in step with weight."""
+        rows = np.flatnonzero(self.weights)
+        chances = self.weights[rows] / self.weights.max()
+        chances, equal = chances / chances.sum(), chances.min() == 1
+        generator = np.random.RandomState(0)
+        for seed in seeds:
+            generator.seed(seed)  # much quicker than a new generator
+            if self.size is None:
+                yield rows
+            elif equal:
+                yield rows[generator.randint(len(rows), size=self.size)]
+            else:
+                yield generator.choice(rows, self.size, p=chances)
+
+
+class Forest(TreeModel):
+    """What the classifier and the regressor have in common."""
+
+    _tree_class: ClassVar[type[DecisionTree]]
+
+    n_estimators: int
+    bootstrap: bool
+    max_samples: float | None
+    oob_score: Any
+
+    estimators_: list[DecisionTree]
+    oob_score_: float
+
+    @_fitting
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Grow the trees. With `bootstrap`, a row's weight sets its chance of being drawn."""
+        if not self.bootstrap and (self.oob_score or self.max_samples is not None):
+            needs_it = "oob_score" if self.oob_score else "max_samples"
+            raise ValueError(f"{needs_it} needs bootstrap=True, or every tree sees every row.")
+        X = self._training_matrix(X)
+        targets, weights = self._read_targets(y, check_weights(sample_weight, len(X)))
+        n_rows = int(np.count_nonzero(weights))
+        size = count_of(self.max_samples or 1.0, n_rows, round_up=False)
+        self._sampler = Sampler(weights.copy(), size if self.bootstrap else None)
+        seeds = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_estimators)
+
+        limits = self._limits_for(n_rows)
+        splitter = Splitter(X, self._criterion_for(targets), limits)
+        # Even with every feature in play, bagged trees try them in a random order. Otherwise all
+        # ties, which small nodes are full of, would go to the first, and inflate its importance.
+        shuffle = self.bootstrap or limits.max_features < X.shape[1]
+        trees, together = [], max(1, BATCH // len(X))
+        for first in range(0, len(seeds), together):
+            batch = seeds[first : first + together].tolist()
+            bags = [self._bag_weights(rows, targets) for rows in self._sampler.samples(batch)]
+            trees += grow(splitter, np.array(bags, dtype=np.float64), batch if shuffle else None)
+        self.estimators_ = self._as_estimators(trees, seeds.tolist(), limits)
+        if self.oob_score:
+            self._score_out_of_bag(X, targets)
+        return self
+
+    def apply(self, X: Data) -> Indices:
+        """Return the leaf that each row reaches in each tree: (n_rows, n_estimators)."""
+        X = self._query_matrix(X)
+        return np.stack(list(leaves_of(self._trees(), X)), axis=1)
+
+    def decision_path(self, X: Data) -> tuple[NodeIndicator, Indices]:
+        """Return which nodes each row passes through, and the column where each tree starts."""
+        X = self._query_matrix(X)
+        return node_indicator(self._trees(), X)
+
+    @property
+    def feature_importances_(self) -> Vector:
+        """The mean of the trees' importances, over those that have any."""
+        self._check_fitted()
+        return normalised(np.sum([tree.feature_importances_ for tree in self.estimators_], axis=0))
+
+    @property
+    def estimators_samples_(self) -> list[Indices]:
+        """The rows that were drawn for each tree, with repeats."""
+        self._check_fitted()
+        return list(self._samples())
+
+    def __len__(self) -> int:
+        return len(self.estimators_)
+
+    def __getitem__(self, index: int) -> DecisionTree:
+        return self.estimators_[index]
+
+    def __bool__(self) -> bool:
+        return True  # or Python would ask for the length, which needs a fit
+
+    def _trees(self) -> list[Tree]:
+        return [estimator.tree_ for estimator in self.estimators_]
+
+    def _samples(self) -> Iterator[Indices]:
+        return self._sampler.samples([estimator.random_state for estimator in self.estimators_])
+
+    def _bag_weights(self, sample: Indices, targets: Labels) -> Labels:
+        """Return each row's weight in one tree: with `bootstrap`, how often it was drawn."""
+        if self.bootstrap:
+            return np.bincount(sample, minlength=len(targets))
+        return self._sampler.weights
+
+    def _as_estimators(self, trees: list[Tree], seeds: list[int], limits: Limits) -> list[Any]:
+        """Wrap each tree as a fitted estimator. No constructor or check runs, so this is quick."""
+        shared = vars(self._tree_class())
+        shared |= {name: getattr(self, name) for name in ("criterion", *GROWTH_RULES)}
+        shared |= {name: value for name, value in vars(self).items() if _is_learnt(name)}
+        shared |= {"max_features_": limits.max_features, "_limits": limits}
+        estimators = [object.__new__(self._tree_class) for _ in trees]
+        for estimator, tree, seed in zip(estimators, trees, seeds, strict=True):
+            vars(estimator).update(shared, tree_=tree, random_state=seed)
+        return estimators
+
+    def _values(self, X: Matrix) -> Matrix:
+        trees = self._trees()
+        total, unit = np.zeros((len(X), *trees[0].value.shape[1:])), self._unit()
+        for tree, leaves in zip(trees, leaves_of(trees, X), strict=True):
+            total += tree.value.take(leaves, axis=0) * unit
+        return total / (len(trees) * unit)
+
+    def _unit(self) -> float:
+        """A power of two that keeps a sum over the trees finite, and changes no digit of it."""
+        return 0.5 ** len(self.estimators_).bit_length()
+
+    def _grid_values(self, xs: Vector, ys: Vector) -> Matrix:
+        """Return the first output's values on an ascending grid: (width, len(ys), len(xs))."""
+        trees = self._trees()
+        values = np.concatenate([tree.value for tree in trees])[:, 0]
+        return paint(trees, values / len(trees), xs, ys)
+
+    def _out_of_bag(self, X: Matrix) -> Iterator[tuple[Matrix, Vector]]:
+        """After each tree, yield for every row the sum and the number of its out-of-bag votes.
+
+        A tree votes on the rows that were not drawn for it. Votes are counted in `_unit`s.
+        """
+        trees, unit = self._trees(), self._unit()
+        total, votes = np.zeros((len(X), *trees[0].value.shape[1:])), np.zeros(len(X))
+        for tree, leaves, sample in zip(trees, leaves_of(trees, X), self._samples(), strict=True):
+            vote = np.full(len(X), unit)
+            vote[sample] = 0
+            total += tree.value.take(leaves, axis=0) * vote[:, None, None]
+            votes += vote
+            yield total, votes
+
+    def _score_votes(self, targets: Labels, total: Matrix, votes: Vector) -> float:
+        """Score the rows that have both a vote and a weight."""
+        scored = (votes > 0) & (self._sampler.weights > 0)
+        if not scored.any():
+            return np.nan
+        predicted = self._decide(total[scored] / votes[scored, None, None])
+        return self._oob_metric(targets[scored], predicted)
+
+    def _score_out_of_bag(self, X: Matrix, targets: Labels) -> None:
+        *_, (total, votes) = self._out_of_bag(X)
+        if not votes.all():
+            _warn(
+                f"{np.count_nonzero(votes == 0)} of {len(X)} rows were drawn for every tree, so "
+                f"they have no out-of-bag prediction and oob_score_ leaves them out. "
+                f"More trees would give them one."
+            )
+        self._keep_oob_values(total / np.where(votes > 0, votes, np.nan)[:, None, None])
+        self.oob_score_ = self._score_votes(targets, total, votes)
+
+    def _oob_curve(self, X: Data, y: Data) -> Vector:
+        """Return the out-of-bag score of the first 1, 2, 3… trees. X and y are those of ``fit``."""
+        X, targets = self._query_matrix(X), self._encode(y)
+        return np.array([self._score_votes(targets, *votes) for votes in self._out_of_bag(X)])
+
+    def _oob_metric(self, targets: Labels, predicted: Labels) -> float:
+        raise NotImplementedError
+
+    def _keep_oob_values(self, values: Matrix) -> None:
+        raise NotImplementedError

@@ -1,0 +1,168 @@
+"""Decision trees for classes and for amounts."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from pyclassic import _rules as rules
+from pyclassic._solvers.cart.boxes import leaf_grid, node_boxes
+from pyclassic._solvers.cart.grow import grow
+from pyclassic._solvers.cart.prune import pruning_path
+from pyclassic._solvers.cart.split import Limits, Splitter, candidate_costs
+from pyclassic._solvers.cart.tree import Tree, importances, leaves_of
+from pyclassic._typing import Data, Indices, Labels, Matrix, Seed, Vector
+from pyclassic._validation import check_random_state, check_weights
+from pyclassic.base import _fitting, clone
+from pyclassic.tree._base import TreeClassifier, TreeModel, TreeRegressor
+from pyclassic.tree._path import NodeIndicator, PruningPath, node_indicator
+
+SPLITTER = {"splitter": rules.only("best", "random thresholds are not implemented")}
+
+
+class DecisionTree(TreeModel):
+    """One tree, grown by CART."""
+
+    tree_: Tree
+    max_features_: int
+    _limits: Limits
+
+    @_fitting
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Grow the tree. y is (n_rows,), or (n_rows, n_outputs) for several outputs."""
+        X = self._training_matrix(X)
+        targets, weights = self._read_targets(y, check_weights(sample_weight, len(X)))
+        limits = self._limits_for(int(np.count_nonzero(weights)))
+        seeds = [self._seed()] if limits.max_features < X.shape[1] else None
+        [self.tree_] = grow(Splitter(X, self._criterion_for(targets), limits), weights[None], seeds)
+        self.max_features_, self._limits = limits.max_features, limits
+        return self
+
+    def apply(self, X: Data) -> Indices:
+        """Return the number of the leaf that each row reaches."""
+        X = self._query_matrix(X)
+        return next(leaves_of([self.tree_], X))
+
+    def decision_path(self, X: Data) -> NodeIndicator:
+        """Return which nodes each row passes through, as a sparse (n_rows, node_count) table."""
+        X = self._query_matrix(X)
+        return node_indicator([self.tree_], X)[0]
+
+    def get_depth(self) -> int:
+        """Return the number of splits on the longest path from the root to a leaf."""
+        self._check_fitted()
+        return self.tree_.max_depth
+
+    def get_n_leaves(self) -> int:
+        """Return the number of leaves."""
+        self._check_fitted()
+        return self.tree_.n_leaves
+
+    @property
+    def feature_importances_(self) -> Vector:
+        """Each feature's share of the impurity that the splits remove."""
+        self._check_fitted()
+        return importances(self.tree_)
+
+    def cost_complexity_pruning_path(
+        self, X: Data, y: Data, sample_weight: Data = None
+    ) -> PruningPath:
+        """Grow an unpruned copy, and return the `ccp_alphas` that prune it and the `impurities`."""
+        unpruned = clone(self).set_params(ccp_alpha=0.0).fit(X, y, sample_weight)
+        alphas, impurities = pruning_path(unpruned.tree_)
+        return PruningPath(ccp_alphas=alphas, impurities=impurities)
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, int | np.integer):
+            check_random_state(self.random_state)
+            return int(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+    def _values(self, X: Matrix) -> Matrix:
+        return self.tree_.value.take(next(leaves_of([self.tree_], X)), axis=0)
+
+    def _node_boxes(self) -> tuple[Matrix, Matrix, Indices]:
+        """Return (low, high, depth) by node. A row reaches a node if  low < row <= high."""
+        return node_boxes([self.tree_])
+
+    def _grid_predict(self, xs: Vector, ys: Vector) -> Labels:
+        """Return class positions or amounts on an ascending grid: (len(ys), len(xs))."""
+        return self._per_row(self._decide(self.tree_.value))[leaf_grid(self.tree_, xs, ys)]
+
+    def _split_costs(
+        self, X: Data, y: Data, sample_weight: Data = None, node: int = 0
+    ) -> list[tuple[Vector, Vector]]:
+        """Return, for each feature, the thresholds allowed at `node` and the cost of each.
+
+        X, y and `sample_weight` are those given to ``fit``.
+        """
+        X, targets = self._query_matrix(X), self._encode(y)
+        weights = check_weights(sample_weight, len(X))
+        if isinstance(self, TreeClassifier):
+            weights = self._weighted_by_class(self.class_weight, targets, weights)
+        low, high, _ = self._node_boxes()
+        inside = ((low[node] < X) & (high[node] >= X)).all(axis=1) & (weights > 0)
+        min_weight = self._limits.min_weight_fraction_leaf * weights.sum()
+        criterion = self._criterion_for(targets[inside])
+        return candidate_costs(X[inside], criterion, self._limits, weights[inside], min_weight)
+
+
+class DecisionTreeClassifier(DecisionTree, TreeClassifier):
+    """A tree whose leaves predict the class shares of their training rows.
+
+    Each split, of the form  feature <= threshold,  is the one that leaves its two sides purest:
+    by Gini impurity, or by entropy in bits. Without limits, splitting goes on until every leaf
+    is pure. `random_state` matters only when `max_features` leaves some features out.
+    """
+
+    _allowed: ClassVar = TreeClassifier._allowed | SPLITTER
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "gini",
+        splitter: str = "best",
+        max_depth: int | None = None,
+        min_samples_split: float = 2,
+        min_samples_leaf: float = 1,
+        min_weight_fraction_leaf: float = 0.0,
+        max_features: float | str | None = None,
+        random_state: Seed = None,
+        max_leaf_nodes: int | None = None,
+        min_impurity_decrease: float = 0.0,
+        class_weight: Any = None,
+        ccp_alpha: float = 0.0,
+        monotonic_cst: None = None,
+    ) -> None:
+        self._store(locals())
+
+    def _grid_proba(self, xs: Vector, ys: Vector) -> Matrix:
+        """Return the class shares on an ascending grid: (len(ys), len(xs), n_classes)."""
+        return self.tree_.value[:, 0].take(leaf_grid(self.tree_, xs, ys), axis=0)
+
+
+class DecisionTreeRegressor(DecisionTree, TreeRegressor):
+    """A tree whose leaves predict the mean target of their training rows.
+
+    A node's impurity is its mean squared error, and each split is the one that lowers it most.
+    `random_state` matters only when `max_features` leaves some features out.
+    """
+
+    _allowed: ClassVar = TreeRegressor._allowed | SPLITTER
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "squared_error",
+        splitter: str = "best",
+        max_depth: int | None = None,
+        min_samples_split: float = 2,
+        min_samples_leaf: float = 1,
+        min_weight_fraction_leaf: float = 0.0,
+        max_features: float | str | None = None,
+        random_state: Seed = None,
+        max_leaf_nodes: int | None = None,
+        min_impurity_decrease: float = 0.0,
+        ccp_alpha: float = 0.0,
+        monotonic_cst: None = None,
+    ) -> None:
+        self._store(locals())
