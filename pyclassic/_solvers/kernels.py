@@ -7,10 +7,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pyclassic._typing import Matrix, Vector
+from pyclassic._typing import Indices, Matrix, Vector
 
-# A table of kernel values that is computed on demand: give it a row's number, or a slice of rows.
-Gram: TypeAlias = Callable[[int | slice], Matrix]
+# A table of kernel values that is computed on demand: give it one row's number, or several rows.
+Gram: TypeAlias = Callable[[int | slice | Indices], Matrix]
 
 _BLOCK = 2**16  # kernel values computed at once: few enough to stay in the processor's cache
 
@@ -102,7 +102,7 @@ class RBF(Kernel):
         left[-2:] = -left[:-3:-1]
         points = left.T
 
-        def values(rows: int | slice) -> Matrix:
+        def values(rows: int | slice | Indices) -> Matrix:
             exponents: Matrix = points[rows].dot(right)
             return np.exp(exponents, out=exponents)
 
@@ -144,7 +144,9 @@ class Custom(Kernel):
         return lambda rows: self._table(A[rows], B)
 
     def rows(self, A: Matrix) -> Gram:
-        return self._table(A, A).__getitem__  # one call, since each may be slow
+        if len(A) <= 1024:  # each call may be slow, so ask once if the table is small
+            return self._table(A, A).__getitem__
+        return lambda row: self._table(A[row][None], A)[0]
 
     def _table(self, A: Matrix, B: Matrix) -> Matrix:
         table = np.asarray(self.function(A, B), dtype=np.float64)

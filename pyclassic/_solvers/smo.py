@@ -16,142 +16,98 @@ The amount by which the left side exceeds the right is the violation.
 """
 
 import math
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
+from pyclassic._solvers.dual import NO_PAIR, Dual, Progress, Snapshot
+from pyclassic._solvers.kernel_cache import KernelCache
 from pyclassic._solvers.kernels import Kernel
-from pyclassic._solvers.smo_steps import NO_PAIR, WorkingSet
-from pyclassic._typing import Indices, Matrix, Vector
+from pyclassic._solvers.smo_steps import WorkingSet
+from pyclassic._typing import Indices, Vector
 
-_LARGEST_WORKING_SET = 2500
+_SMALL = 2048  # variables: up to here, the working set is all of them
 _VIOLATORS = 128  # taken into a working set from each side
+_LONGEST_ROUND = 5000  # iterations
 _EPS = float(np.finfo(np.float64).eps)
 
 Outcome: TypeAlias = Literal["converged", "out of iterations", "lost in rounding"]
 
 
-@dataclass(frozen=True)
-class Dual:
-    """The problem above. There may be several variables to a point: v belongs to v % n_points."""
-
-    points: Matrix
-    targets: Vector
-    lower: Vector
-    upper: Vector
-    start: Vector
-
-
-class Snapshot(NamedTuple):
-    """The solver's state after an iteration, and the pair of variables which that one moved."""
-
-    iteration: int
-    pair: tuple[int, int]
-    beta: Vector
-    intercept: float
-    objective: float
-    violation: float
-
-
-class Log:
-    """Counts iterations, and keeps snapshots ever further apart: each gap is `spacing` times the
-    iterations so far, so that memory grows only with their logarithm."""
-
-    def __init__(self, objective: float, spacing: float) -> None:
-        self.snapshots: list[Snapshot] = []
-        self.iteration = self.due = 0
-        self.pair = NO_PAIR
-        self.objective = objective
-        self.spacing = spacing
-
-    def record(self, beta: Vector, intercept: float, violation: float) -> None:
-        state = beta.copy(), intercept, self.objective, max(violation, 0.0)
-        if self.snapshots and self.snapshots[-1].iteration == self.iteration:
-            self.snapshots.pop()
-        self.snapshots.append(Snapshot(self.iteration, self.pair, *state))
-        self.due = self.iteration + 1 + int(self.spacing * self.iteration)
-
-
 @np.errstate(all="ignore")  # overflow is found by looking, since browsers give no warning of it
 def smo(
-    dual: Dual, kernel: Kernel, *, tol: float, max_iter: int, cache_bytes: float, spacing: float
+    dual: Dual,
+    kernel: Kernel,
+    *,
+    tol: float,
+    max_iter: int,
+    cache_bytes: float,
+    spacing: float,
+    resume: Progress | None = None,
 ) -> tuple[list[Snapshot], Outcome]:
     """Solve `dual` in rounds, each of which improves a working set of variables and holds the rest.
 
-    Only kernel values within the working set are cached, so its size bounds the memory. A small
-    problem is a single working set. The last snapshot is the solution.
+    A small problem is a single working set. The last snapshot is the solution.
     """
-    n_points, n_variables = len(dual.points), len(dual.targets)
-    point_of = np.arange(n_variables) % n_points
-    diagonal = kernel.diagonal(dual.points)[point_of]
-    capacity = int(max(16, min(_LARGEST_WORKING_SET, math.sqrt(cache_bytes / 16))))
-
-    def kernel_times(amounts: Vector) -> Vector:
-        coef = np.bincount(point_of, amounts)
-        used = coef.nonzero()[0]
-        return kernel.expand(dual.points, dual.points[used], coef[used])[point_of]
-
-    def working_set(chosen: Indices | slice) -> WorkingSet:
-        rows = kernel.rows(dual.points[point_of[chosen]])
-        box = dual.lower[chosen], dual.upper[chosen]
-        return WorkingSet(rows, diagonal[chosen], *box, beta[chosen], residuals[chosen])
-
-    beta = dual.start.copy()
-    residuals = dual.targets - kernel_times(beta)
-    log = Log(-float(beta @ (dual.targets + residuals)) / 2, spacing)
-    precision = _Precision(dual, diagonal, tol)
-    whole = working_set(slice(None)) if n_variables <= capacity else None
+    K = KernelCache(kernel, dual.points[dual.rows], len(dual.targets), cache_bytes)
+    precision = _Precision(dual, K.diagonal, tol)
+    state = resume or _begin(dual, K, spacing)
+    everything = None
     while True:
-        rising = np.where(beta < dual.upper, residuals, -np.inf)
-        falling = np.where(beta > dual.lower, residuals, np.inf)
+        rising = np.where(state.beta < dual.upper, state.residuals, -np.inf)
+        falling = np.where(state.beta > dual.lower, state.residuals, np.inf)
         violation = float(rising.max() - falling.min())
-        enough, trusted = precision.judge(beta, residuals)
-        hopeless = not trusted and (precision.unbounded or not math.isfinite(enough))
-        finished = violation <= enough or hopeless or log.iteration >= max_iter
-        if finished or log.iteration >= log.due:
-            log.record(beta, _intercept(rising, falling), violation)
+        enough, trusted = precision.judge(state.beta, state.residuals)
+        hopeless = not trusted and (precision.unbounded or math.isnan(enough))
+        finished = not violation > enough or hopeless or state.iteration >= max_iter
+        if finished or state.iteration >= state.due:
+            state.record(_intercept(rising, falling), violation)
         if finished:
             outcome: Outcome = "converged" if violation <= enough else "out of iterations"
-            return log.snapshots, outcome if trusted else "lost in rounding"
+            return state.snapshots, outcome if trusted else "lost in rounding"
 
-        # The variables outside will move the goal, so a round need not be exact.
-        goal = max(enough, violation / 10)
-        stop = min(max_iter, log.iteration + 2000)
-        if whole:
-            _descend(whole, goal, stop, log, record=True)
-            beta, residuals = whole.beta, whole.residuals()
+        stop = min(max_iter, state.iteration + _LONGEST_ROUND)
+        if len(rising) <= _SMALL:
+            everything = everything or WorkingSet(K, dual, state, slice(None))
+            state.beta = everything.beta
+            # `enough` follows the scale of the model, so look again once that has taken shape.
+            _descend(everything, max(enough, violation / 100), stop, state, record=True)
+            state.residuals = everything.residuals()
         else:
-            chosen = _most_promising(rising, falling, capacity)
-            part = working_set(chosen)
-            _descend(part, goal, stop, log, record=False)
-            change = np.zeros(n_variables)
-            change[chosen] = part.beta - beta[chosen]
-            beta[chosen] = part.beta
-            residuals -= kernel_times(change)
-            log.pair = NO_PAIR
+            chosen = _most_promising(rising, falling)
+            part = WorkingSet(K, dual, state, chosen)
+            # The variables outside will move the goal, so a round need not be exact.
+            _descend(part, max(enough, violation / 10), stop, state, record=False)
+            state.residuals -= K.times(chosen, part.beta - state.beta[chosen])
+            state.beta[chosen], state.pair = part.beta, NO_PAIR
 
 
-def _descend(variables: WorkingSet, goal: float, stop: int, log: Log, *, record: bool) -> None:
+def _begin(dual: Dual, K: KernelCache, spacing: float) -> Progress:
+    residuals = dual.targets - K.times(np.arange(len(dual.start)), dual.start)
+    state = Progress(dual.start.copy(), residuals, spacing)
+    state.objective -= float(dual.start @ (dual.targets + residuals)) / 2
+    return state
+
+
+def _descend(
+    variables: WorkingSet, goal: float, stop: int, state: Progress, *, record: bool
+) -> None:
     """Take steps until the violation within the working set is down to `goal`."""
-    while log.iteration < stop:
+    while state.iteration < stop:
         i, highest, lowest = variables.extremes()
         if not highest - lowest > goal:
             return
-        if record and log.iteration >= log.due:
-            log.record(variables.beta, (highest + lowest) / 2, highest - lowest)
-        log.pair, gain = variables.step(i)
-        log.objective -= gain
-        log.iteration += 1
+        if record and state.iteration >= state.due:
+            state.record_between(highest, lowest)
+        state.pair, gain = variables.step(i)
+        state.objective -= gain
+        state.iteration += 1
 
 
-def _most_promising(rising: Vector, falling: Vector, capacity: int) -> Indices:
-    """Choose the worst violators on each side, and the free variables if there is room."""
+def _most_promising(rising: Vector, falling: Vector) -> Indices:
+    """Choose the worst violators on each side, and all the free variables."""
     chosen = np.isfinite(rising) & np.isfinite(falling)
-    n_free = np.count_nonzero(chosen)
-    count = min(max(_VIOLATORS, n_free // 2), capacity // 4)
-    if n_free + 2 * count > capacity:
-        chosen[:] = False
+    count = max(_VIOLATORS, int(np.count_nonzero(chosen)) // 2)
     chosen[np.argsort(-rising, kind="stable")[:count]] = True
     chosen[np.argsort(falling, kind="stable")[:count]] = True
     return chosen.nonzero()[0]

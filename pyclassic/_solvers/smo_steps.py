@@ -4,11 +4,20 @@ import math
 
 import numpy as np
 
-from pyclassic._solvers.kernels import Gram
-from pyclassic._typing import Matrix, Vector
+from pyclassic._solvers.dual import NO_PAIR, Dual, Progress
+from pyclassic._solvers.kernel_cache import KernelCache
+from pyclassic._typing import Indices, Matrix, Vector
 
-NO_PAIR = (-1, -1)
+SNAP = 1 + 1e-12  # a step that misses a bound only by rounding has reached it
 _PATIENCE = 50  # steps on pairs between one Newton step and the next
+
+
+def least_curvature(diagonal: Vector) -> float:
+    """Return what stands in for a curvature that is 0 (twin points) or negative (sigmoid kernel).
+
+    Calling it tiny sends the step to a bound, which is where the minimum then is.
+    """
+    return max(1e-15 * float(np.abs(diagonal).max()), 1e-300)
 
 
 class WorkingSet:
@@ -19,16 +28,18 @@ class WorkingSet:
     """
 
     def __init__(
-        self, gram: Gram, diagonal: Vector, lower: Vector, upper: Vector, beta: Vector, r: Vector
+        self, K: KernelCache, dual: Dual, state: Progress, chosen: Indices | slice
     ) -> None:
-        self.gram, self.lower, self.upper, self.beta = gram, lower, upper, beta.copy()
-        self.rising = np.where(beta < upper, r, -np.inf)
-        self.falling = np.where(beta > lower, r, np.inf)
-        self.half_diagonal = diagonal / 2
-        self.flat = max(1e-15 * float(np.abs(diagonal).max()), 1e-300)
+        self.lower, self.upper = dual.lower[chosen], dual.upper[chosen]
+        self.beta = state.beta[chosen].copy()
+        self._set_residuals(state.residuals[chosen])
+        self.gram = K.among(chosen)
+        self.half_diagonal = K.diagonal[chosen] / 2
+        self.flat = least_curvature(K.diagonal[chosen])
         self.rows: dict[int, Vector] = {}
         self.distances: dict[int, Vector] = {}
-        self.scratch = np.empty(len(beta))
+        self.max_rows = K.spare_bytes / (2 * self.beta.nbytes)
+        self.scratch = np.empty(len(self.beta))
         self.pairs_since_newton = 0
 
     def residuals(self) -> Vector:
@@ -45,7 +56,7 @@ class WorkingSet:
         if self.pairs_since_newton % _PATIENCE == 0:
             n_free = np.count_nonzero(self.rising == self.falling)
             # Newton's step is dear when many variables are free, so the pairs get as long first.
-            if n_free > 2 and n_free**2 <= 200 * self.pairs_since_newton:
+            if n_free > 2 and n_free**2 <= 200 * min(self.pairs_since_newton, 5000):
                 self.pairs_since_newton = 0
                 return NO_PAIR, self.move_free()
         return self.move_pair(i)
@@ -78,9 +89,9 @@ class WorkingSet:
         # Each can now go back the way it came, but no further if it has reached its bound.
         beta[i], falling[i] = beta_i + t, rising.item(i)
         beta[j], rising[j] = beta_j - t, falling.item(j)
-        if ceiling - beta_i <= t * (1 + 1e-12) or beta_i + t >= ceiling:
+        if ceiling - beta_i <= t * SNAP or beta_i + t >= ceiling:
             beta[i], rising[i] = ceiling, -math.inf
-        if beta_j - floor <= t * (1 + 1e-12) or beta_j - t <= floor:
+        if beta_j - floor <= t * SNAP or beta_j - t <= floor:
             beta[j], falling[j] = floor, math.inf
         return (i, j), t * (gap - t * curvature / 2)
 
@@ -96,15 +107,22 @@ class WorkingSet:
         moved = after - before
         change = moved @ rows
         gain = float(moved @ (r[free] - change[free] / 2))
-        r -= change
+        if not gain > 0:  # K was indefinite, or too nearly singular: leave it to the pairs
+            return 0.0
         self.beta[free] = after
+        self._set_residuals(r - change)
+        return gain
+
+    def _set_residuals(self, r: Vector) -> None:
         self.rising = np.where(self.beta < self.upper, r, -np.inf)
         self.falling = np.where(self.beta > self.lower, r, np.inf)
-        return gain
 
     def _row(self, i: int) -> Vector:
         row = self.rows.get(i)
         if row is None:
+            if len(self.rows) >= self.max_rows:
+                self.rows.clear()
+                self.distances.clear()
             row = self.rows[i] = self.gram(i)
         return row
 
@@ -114,8 +132,6 @@ class WorkingSet:
         if distances is None:
             distances = self.distances[i] = self.half_diagonal - row
             distances += self.half_diagonal.item(i)
-            # Twin points have no curvature, and the sigmoid kernel can make it negative. Calling
-            # it tiny sends the step to a bound, which is where the minimum then is.
             np.maximum(distances, self.flat, out=distances)
             np.sqrt(distances, distances)
         return distances
@@ -127,38 +143,34 @@ def newton_in_box(K: Matrix, r: Vector, beta: Vector, lower: Vector, upper: Vect
     Head for the minimum, d = K^-1 r. A variable that meets its bound on the way is held there,
     and the others head for the new minimum.
     """
-    beta, r, moving = beta.copy(), r - r.mean(), np.ones(len(beta))
+    n = len(beta)
     # K is often singular. With a tiny ridge, d runs along its flat directions to a bound.
-    ridge = 1e-12 * np.abs(K.diagonal()).max()
     try:
-        inverse = np.linalg.inv(K + ridge * np.eye(len(K)))
+        inverse = np.linalg.inv(K + 1e-12 * np.abs(K.diagonal()).max() * np.eye(n))
     except np.linalg.LinAlgError:
         return beta
-    _forbid(inverse, moving)
-    for n_moving in range(len(beta), 1, -1):
-        d = inverse.dot(r) * moving
-        d -= moving * (d.sum() / n_moving)  # rounding must not change the sum
-        bend = K.dot(d)
-        slope, curvature = float(r.dot(d)), float(bend.dot(d))
-        if not slope > 0:
-            break
+    # Each constraint a·d = 0 takes h h' / (a·h) off the inverse, where h = inverse a. The h are
+    # kept in a list, which is cheaper than rewriting the inverse. First comes a = (1, ..., 1).
+    inverse = (inverse + inverse.T) / 2
+    taken, pivots = np.empty((n, n)), np.empty(n)
+    taken[0] = inverse.sum(axis=0)
+    pivots[0] = taken[0].sum()
+    d = inverse.dot(r - r.mean())
+    d -= taken[0] * (d.sum() / pivots[0])
+    beta, moving = beta.copy(), np.ones(n)
+    for k in range(1, n):
+        d -= d.dot(moving) / (n + 1 - k)  # rounding must not change the sum, or move the held
+        d *= moving
         bound = np.where(d > 0, upper, lower)
-        room = np.where(d != 0, (bound - beta) / d, np.inf)
-        first = room.argmin()
-        best = slope / max(curvature, ridge * float(d.dot(d)), 1e-300)
-        t = min(best, room.item(first))
+        haste = np.fmax(np.abs(d / (bound - beta)), 0)  # above 1 for those that would overshoot
+        first = haste.argmax()
+        t = 1 / max(haste.item(first), 1)
         beta += t * d
-        if t == best:
+        if t == 1:
             break
-        r -= t * bend
         beta[first], moving[first] = bound[first], 0
-        held = np.zeros(len(beta))
-        held[first] = 1
-        _forbid(inverse, held)
+        h = taken[k] = inverse[first] - (taken[:k, first] / pivots[:k]).dot(taken[:k])
+        pivots[k] = h[first]
+        d -= h * (d[first] / h[first])
+        d *= 1 - t
     return np.minimum(np.maximum(beta, lower), upper)
-
-
-def _forbid(inverse: Matrix, normal: Vector) -> None:
-    """Update `inverse` in place, so that every direction d = inverse r has normal·d = 0."""
-    column, row = inverse.dot(normal), normal.dot(inverse)
-    inverse -= (column / normal.dot(column))[:, None] * row

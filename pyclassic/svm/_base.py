@@ -2,14 +2,15 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 
 from pyclassic import _rules as rules
-from pyclassic._solvers import kernels
-from pyclassic._solvers.smo import Dual, Outcome, smo
+from pyclassic._solvers import kernels, smo_lockstep
+from pyclassic._solvers.dual import Dual, Progress, Snapshot
+from pyclassic._solvers.smo import Outcome, smo
 from pyclassic._typing import Data, Indices, Matrix, Vector
 from pyclassic.base import BaseEstimator
 from pyclassic.exceptions import ConvergenceWarning, _warn
@@ -112,24 +113,23 @@ class KernelMachine(BaseEstimator):
         return kernels.RBF(self.gamma_)
 
     def _solve(
-        self, X: Matrix, problems: Iterable[tuple[Indices, Dual]], size: int, offset: float = 0.0
+        self,
+        X: Matrix,
+        problems: list[Dual],
+        *,
+        offset: float = 0.0,
+        groups: Sequence[Indices] = (),
     ) -> None:
-        """Solve each problem, given with its rows of X, and store the model.
+        """Solve each problem and store the model.
 
-        `size` is the number of variables in all, and `offset` is added to the intercept.
+        `offset` is added to the intercept. `groups` are the classes' rows, if the problems are
+        their pairs.
         """
         self._histories: list[History] = []
         outcomes: set[Outcome] = set()
-        for rows, dual in problems:
-            snapshots, outcome = smo(
-                dual,
-                self._kernel,
-                tol=float(self.tol),
-                max_iter=self.max_iter if self.max_iter >= 0 else 50_000 + 100 * len(rows),
-                cache_bytes=self.cache_size * 2.0**20,
-                spacing=max(0.02, size / 25_000),  # the larger a snapshot, the fewer are kept
-            )
-            history = History._of(snapshots, rows)
+        solutions = self._solutions(problems, groups)
+        for dual, (snapshots, outcome) in zip(problems, solutions, strict=True):
+            history = History._of(snapshots, dual.rows)
             _check_solution(dual, history, outcome)
             history.intercept[:] += offset
             if self._centre.any():
@@ -138,7 +138,26 @@ class KernelMachine(BaseEstimator):
             self._histories.append(history)
             outcomes.add(outcome)
         _warn_if_unfinished(outcomes)
+        self.fit_status_ = int(outcomes != {"converged"})
+        self._store(X)
 
+    def _solutions(
+        self, problems: list[Dual], groups: Sequence[Indices]
+    ) -> Iterator[tuple[list[Snapshot], Outcome]]:
+        sizes = [len(dual.rows) for dual in problems]
+        cache_bytes = self.cache_size * 2.0**20
+        settings: dict[str, Any] = {
+            "tol": float(self.tol),
+            "max_iter": self.max_iter if self.max_iter >= 0 else 50_000 + 100 * max(sizes),
+            "spacing": max(0.02, sum(sizes) / 25_000),  # the larger a snapshot, the fewer are kept
+        }
+        starts: Sequence[Progress | None] = [None] * len(problems)
+        if groups and smo_lockstep.pays_off(groups, cache_bytes):
+            starts = smo_lockstep.head_start(problems, groups, self._kernel, **settings)
+        for dual, start in zip(problems, starts, strict=True):
+            yield smo(dual, self._kernel, cache_bytes=cache_bytes, resume=start, **settings)
+
+    def _store(self, X: Matrix) -> None:
         # Of the training data, keep only what some step needs.
         kept = np.zeros(len(X), dtype=bool)
         kept[np.concatenate([history.rows for history in self._histories])] = True
@@ -152,7 +171,6 @@ class KernelMachine(BaseEstimator):
         self.history_ = self._histories if several else self._histories[0]
         self.dual_objective_ = objectives if several else float(objectives[0])
         self.n_iter_ = int(self._histories[0].iteration[-1])
-        self.fit_status_ = int(outcomes != {"converged"})
         self.shape_fit_ = (len(X), self.n_features_in_)
         self._adopt(-1)
 

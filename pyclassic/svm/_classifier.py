@@ -9,7 +9,7 @@ import numpy as np
 
 from pyclassic import _rules as rules
 from pyclassic import _validation as validation
-from pyclassic._solvers.smo import Dual
+from pyclassic._solvers.dual import Dual
 from pyclassic._typing import Data, Indices, Labels, Matrix, Seed, Vector
 from pyclassic._voting import vote_scores
 from pyclassic.base import ClassifierMixin, _fitting
@@ -88,7 +88,8 @@ class SVC(ClassifierMixin, KernelMachine):
         weights = weights * self.class_weight_[codes]
         validation.check_weighted_classes(self.classes_, codes, weights)
         self._codes = codes
-        self._solve(X, self._problems(points, weights), size=len(X) * (len(self.classes_) - 1))
+        members = [np.flatnonzero((codes == c) & (weights > 0)) for c in range(len(self.classes_))]
+        self._solve(X, list(self._problems(points, members, weights)), groups=members)
         self.n_iter_ = np.array([history.iteration[-1] for history in self._histories])
         return self
 
@@ -105,21 +106,20 @@ class SVC(ClassifierMixin, KernelMachine):
         winners = self._predictions(self._outputs(X))
         return self.classes_[winners]
 
-    def _problems(self, points: Matrix, weights: Vector) -> Iterator[tuple[Indices, Dual]]:
-        """Yield the rows and the dual problem of each pair of classes."""
+    def _problems(self, points: Matrix, members: list[Indices], weights: Vector) -> Iterator[Dual]:
+        """Yield the dual problem of each pair of classes."""
         n_classes = len(self.classes_)
-        members = [np.flatnonzero((self._codes == c) & (weights > 0)) for c in range(n_classes)]
         for first, second in combinations(range(n_classes), 2):
             rows = np.concatenate([members[first], members[second]])
             if len(rows) == 0:  # neither class has any weight: a problem with nothing to move
-                nothing = np.zeros(1)
-                yield np.zeros(1, np.intp), Dual(points[:1], nothing, nothing, nothing, nothing)
+                rows, nothing = np.zeros(1, np.intp), np.zeros(1)
+                yield Dual(points, rows, nothing, nothing, nothing, nothing)
                 continue
             positive = second if n_classes == 2 else first  # scikit-learn's signs
             y = np.where(self._codes[rows] == positive, 1.0, -1.0)
             limit = y * self.C * weights[rows]
             box = np.minimum(limit, 0), np.maximum(limit, 0)
-            yield rows, Dual(points[rows], y, *box, start=np.zeros(len(rows)))
+            yield Dual(points, rows, y, *box, start=np.zeros(len(rows)))
 
     def _adopt(self, step: int) -> None:
         """Lay the machines out as scikit-learn does.

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from pyclassic._solvers.smo import Snapshot
+from pyclassic._solvers.dual import Snapshot
 from pyclassic._typing import Indices, Matrix, Vector
 
 

@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from pyclassic import _rules as rules
-from pyclassic._solvers.smo import Dual
+from pyclassic._solvers.dual import Dual
 from pyclassic._typing import Data, Indices, Matrix, Vector
 from pyclassic._validation import check_weights
 from pyclassic.base import _fitting
@@ -60,9 +60,9 @@ class OneClassSVM(KernelMachine):
         filled = np.cumsum(limit)
         total = self.nu * filled[-1]
         start = np.where(filled <= total, limit, np.clip(total - (filled - limit), 0, limit))
-        points = self._prepare(X, weights, centre=False)[rows]
-        dual = Dual(points, targets=zeros, lower=zeros, upper=limit, start=start)
-        self._solve(X, [(rows, dual)], size=len(rows))
+        points = self._prepare(X, weights, centre=False)
+        dual = Dual(points, rows, targets=zeros, lower=zeros, upper=limit, start=start)
+        self._solve(X, [dual])
         return self
 
     def decision_function(self, X: Data) -> Vector:

@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from pyclassic import _rules as rules
-from pyclassic._solvers.smo import Dual
+from pyclassic._solvers.dual import Dual
 from pyclassic._typing import Data, Vector
 from pyclassic._validation import check_targets, check_weights
 from pyclassic.base import RegressorMixin, _fitting
@@ -60,13 +60,14 @@ class SVR(RegressorMixin, KernelMachine):
         # |beta| has a corner, so each row gets two variables: one pulls the curve up to
         # y - epsilon, and the other pulls it down to y + epsilon.
         dual = Dual(
-            self._prepare(X, weights)[rows],
+            self._prepare(X, weights),
+            rows,
             targets=np.concatenate([y - self.epsilon, y + self.epsilon]),
             lower=np.concatenate([zeros, -limit]),
             upper=np.concatenate([limit, zeros]),
             start=np.zeros(2 * len(rows)),
         )
-        self._solve(X, [(rows, dual)], size=len(rows), offset=middle)
+        self._solve(X, [dual], offset=middle)
         return self
 
     def predict(self, X: Data) -> Vector:

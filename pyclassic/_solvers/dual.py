@@ -1,0 +1,57 @@
+"""The data of the problem that ``smo`` solves, and the state of its solution."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pyclassic._typing import Indices, Matrix, Vector
+
+NO_PAIR = (-1, -1)
+
+
+@dataclass(frozen=True)
+class Dual:
+    """A problem on some `rows` of `points`. Variable v belongs to ``rows[v % len(rows)]``."""
+
+    points: Matrix
+    rows: Indices
+    targets: Vector
+    lower: Vector
+    upper: Vector
+    start: Vector
+
+
+class Snapshot(NamedTuple):
+    """The solver's state after an iteration, and the pair of variables which that one moved."""
+
+    iteration: int
+    pair: tuple[int, int]
+    beta: Vector
+    intercept: float
+    objective: float
+    violation: float
+
+
+class Progress:
+    """Where the solver stands, and snapshots of how it got there.
+
+    The gap between snapshots is `spacing` times the iterations so far, so their number grows only
+    with the logarithm of the iterations, and the eventful beginning is kept in most detail.
+    """
+
+    def __init__(self, beta: Vector, residuals: Vector, spacing: float) -> None:
+        self.beta, self.residuals, self.spacing = beta, residuals, spacing
+        self.objective = 0.0
+        self.iteration = self.due = 0
+        self.pair = NO_PAIR
+        self.snapshots: list[Snapshot] = []
+
+    def record(self, intercept: float, violation: float) -> None:
+        state = self.beta.copy(), intercept, self.objective, max(violation, 0.0)
+        if self.snapshots and self.snapshots[-1].iteration == self.iteration:
+            self.snapshots.pop()
+        self.snapshots.append(Snapshot(self.iteration, self.pair, *state))
+        self.due = self.iteration + 1 + int(self.spacing * self.iteration)
+
+    def record_between(self, highest: float, lowest: float) -> None:
+        """Record an unfinished state, whose intercept is taken midway between the extremes."""
+        self.record((highest + lowest) / 2, highest - lowest)

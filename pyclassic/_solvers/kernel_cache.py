@@ -1,0 +1,54 @@
+"""The kernel matrix of a problem's variables, which is never built whole."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from pyclassic._solvers.kernels import Gram, Kernel
+from pyclassic._typing import Indices, Matrix, Vector
+
+
+class KernelCache:
+    """Computes rows on demand, and keeps those used most recently, within `max_bytes`."""
+
+    def __init__(self, kernel: Kernel, points: Matrix, n_variables: int, max_bytes: float) -> None:
+        self.kernel, self.points = kernel, points
+        self.point_of = np.arange(n_variables) % len(points)
+        self.diagonal = kernel.diagonal(points)[self.point_of]
+        self.spare_bytes = max_bytes / 3  # left to the working set, for its shorter rows
+        self.max_rows = (max_bytes - self.spare_bytes) / (8 * len(points))
+        self.rows: OrderedDict[int, Vector] = OrderedDict()
+
+    def among(self, chosen: Indices | slice) -> Callable[[int], Vector]:
+        """Return a function that gives the rows of K[chosen][:, chosen]."""
+        if isinstance(chosen, slice) and len(self.point_of) == len(self.points):
+            return self._row
+        points = self.point_of[chosen]
+        return lambda i: self._row(points.item(i))[points]
+
+    def times(self, chosen: Indices, amounts: Vector) -> Vector:
+        """Return K[:, chosen] @ amounts."""
+        coef = np.bincount(self.point_of[chosen], amounts, minlength=len(self.points))
+        total, missing = np.zeros(len(self.points)), []
+        for point in coef.nonzero()[0].tolist():
+            if point in self.rows:
+                total += coef[point] * self.rows[point]
+            else:
+                missing.append(point)
+        total += self.kernel.expand(self.points, self.points[missing], coef[missing])
+        return total[self.point_of]
+
+    @cached_property
+    def _gram(self) -> Gram:
+        return self.kernel.rows(self.points)
+
+    def _row(self, point: int) -> Vector:
+        row = self.rows.pop(point, None)
+        if row is None:
+            row = self._gram(point)
+        self.rows[point] = row
+        if len(self.rows) > self.max_rows:
+            self.rows.popitem(last=False)
+        return row

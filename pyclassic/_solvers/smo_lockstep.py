@@ -1,0 +1,128 @@
+"""A head start for many small problems: the same steps on pairs, taken in all of them at once.
+
+Ten classes make 45 problems, whose time goes on calling NumPy rather than on arithmetic. Here each
+problem is a row of a table, so one call serves them all. ``smo`` checks each and finishes it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyclassic._solvers.dual import Dual, Progress
+from pyclassic._solvers.kernels import Kernel
+from pyclassic._solvers.smo_steps import SNAP, least_curvature
+from pyclassic._typing import Indices, Matrix
+
+_FEWEST_PROBLEMS = 6
+_MOST_ITERATIONS = 200  # a problem that needs more is better off with Newton steps
+
+
+def pays_off(groups: Sequence[Indices], cache_bytes: float) -> bool:
+    """Whether the groups are many, alike in size, and fit in the cache."""
+    sizes = [len(group) for group in groups]
+    n_points, n_padded = sum(sizes), len(sizes) * max(sizes)
+    needed = 8 * n_padded * (n_points + 12 * len(sizes))
+    return len(sizes) >= 5 and min(sizes) > 0 and n_padded <= 2 * n_points and needed <= cache_bytes
+
+
+@np.errstate(all="ignore")  # smo finds and reports overflow
+def head_start(
+    problems: list[Dual],
+    groups: Sequence[Indices],
+    kernel: Kernel,
+    *,
+    tol: float,
+    max_iter: int,
+    spacing: float,
+) -> list[Progress]:
+    """Advance, from beta = 0, one problem for each pair of `groups` of rows, in the usual order."""
+    progress = [Progress(dual.start, dual.targets, spacing) for dual in problems]
+    # Small groups are padded with variables whose bounds are both 0, and so never move.
+    sizes = np.array([len(group) for group in groups])
+    members = np.array([np.resize(group, sizes.max()) for group in groups])
+    sides = np.column_stack(np.triu_indices(len(groups), 1))
+    point = members[sides].reshape(len(sides), -1)
+    real = (np.arange(sizes.max()) < sizes[:, None])[sides].reshape(point.shape)
+    variable = real.cumsum(axis=1) - 1
+    r, lower, upper = np.zeros((3, *point.shape))
+    r[real] = np.concatenate([dual.targets for dual in problems])
+    lower[real] = np.concatenate([dual.lower for dual in problems])
+    upper[real] = np.concatenate([dual.upper for dual in problems])
+    rising, falling = np.where(upper > 0, r, -np.inf), np.where(lower < 0, r, np.inf)
+    beta, objective = np.zeros_like(r), np.zeros(len(r))
+    points = problems[0].points
+    diagonal = kernel.diagonal(points)
+    half_diagonal, flat = diagonal[point] / 2, least_curvature(diagonal[members])
+    kernel_rows = _LazyTable(kernel, points, members)
+    running, pairs = np.arange(len(r)), np.full((2, len(r)), -1)
+
+    last = min(max_iter, _MOST_ITERATIONS)
+    for iteration in range(last + 1):
+        each, i = np.arange(len(running)), rising.argmax(axis=1)
+        highest, lowest = rising[each, i], falling[each, falling.argmin(axis=1)]
+        going = highest - lowest > tol
+        if iteration == last or np.count_nonzero(going) < _FEWEST_PROBLEMS:
+            going[:] = False
+        due = iteration >= progress[running[0]].due
+        for k in each if due else each[~going]:
+            state, kept = progress[running[k]], real[running[k]]
+            state.beta, state.objective = beta[k][kept], objective.item(k)
+            state.iteration, state.pair = iteration, (pairs.item(0, k), pairs.item(1, k))
+            if going[k]:
+                state.record_between(highest.item(k), lowest.item(k))
+            else:
+                state.residuals = np.where(beta[k] < upper[running[k]], rising[k], falling[k])[kept]
+        if not going.any():
+            break
+        if not going.all():
+            running, i, highest, objective = (a[going] for a in (running, i, highest, objective))
+            sides, beta = sides[going], beta[going]
+            rising, falling, half_diagonal = (a[going] for a in (rising, falling, half_diagonal))
+            each = each[: len(running)]
+
+        # From here on this is WorkingSet.move_pair, with a vector wherever that has a number.
+        row_i = kernel_rows(point[running, i], sides)
+        distances = half_diagonal - row_i
+        distances += half_diagonal[each, i][:, None]
+        np.sqrt(np.maximum(distances, flat, out=distances), out=distances)
+        promise = highest[:, None] - falling
+        promise /= distances
+        j = promise.argmax(axis=1)
+        at_i, at_j, pairs = (each, i), (each, j), variable[running, np.array([i, j])]
+
+        gap = highest - falling[at_j]
+        beta_i, beta_j = beta[at_i], beta[at_j]
+        ceiling, floor = upper[running, i], lower[running, j]
+        room_i, room_j = ceiling - beta_i, beta_j - floor
+        t = np.minimum(gap / (2 * distances[at_j] ** 2), np.minimum(room_i, room_j))
+        change = np.subtract(row_i, kernel_rows(point[running, j], sides), out=row_i)
+        objective -= t * (gap - t * (change[at_i] - change[at_j]) / 2)
+        change *= t[:, None]
+        rising -= change
+        falling -= change
+
+        r_i, r_j = rising[at_i], falling[at_j]
+        beta[at_i] = beta_i = np.where(room_i <= t * SNAP, ceiling, beta_i + t)
+        beta[at_j] = beta_j = np.where(room_j <= t * SNAP, floor, beta_j - t)
+        falling[at_i], rising[at_i] = r_i, np.where(beta_i < ceiling, r_i, -np.inf)
+        rising[at_j], falling[at_j] = r_j, np.where(beta_j > floor, r_j, np.inf)
+    return progress
+
+
+class _LazyTable:
+    """Kernel values of each point against each group's members, computed when first asked for."""
+
+    def __init__(self, kernel: Kernel, points: Matrix, members: Indices) -> None:
+        self.gram = kernel.gram(points, points[members.ravel()])
+        self.table = np.empty((min(len(points), members.size), *members.shape))
+        self.place = np.full(len(points), -1, dtype=np.intp)
+        self.filled = 0
+
+    def __call__(self, rows: Indices, sides: Indices) -> Matrix:
+        """Return, for each problem, one point's kernel values against the problem's two groups."""
+        new = np.array(sorted(set(rows[self.place[rows] < 0].tolist())), dtype=np.intp)
+        if len(new):
+            start, self.filled = self.filled, self.filled + len(new)
+            self.place[new] = np.arange(start, self.filled)
+            self.table[start : self.filled] = self.gram(new).reshape(-1, *self.table.shape[1:])
+        return self.table[self.place[rows][:, None], sides].reshape(len(rows), -1)
