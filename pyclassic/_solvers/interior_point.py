@@ -1,0 +1,179 @@
+"""Minimises a sum of plain hinges, whose corners would defeat Newton's method.
+
+Split each hinge's shortfall into  slack - room,  both at least 0, and let its share, from 0 to 1,
+be its dual variable divided by its cost. The optimum is where
+
+    penalty * v = sum(cost * share * sign * x),    share * room = 0,    (1 - share) * slack = 0.
+
+An interior-point method puts a number mu in place of the two zeros, takes a Newton step on these
+equations, and lowers mu. Each step solves one system with as many unknowns as there are columns.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from pyclassic._solvers.hinge import Hinges, Path, downhill
+from pyclassic._typing import Indices, Mask, Matrix, Vector
+
+_ROUNDING = 1e-13  # the smallest part of the objective that is worth chasing
+_TOWARDS_BOUNDARY = 0.995
+_FEW_ROWS = 2000
+
+
+def minimise_hinges(problem: Hinges, *, tol: float, max_iter: int) -> Path:
+    """Solve the problem of `Hinges` for power 1.
+
+    Of many rows, only those near a corner need single attention. The others are merged: rows that
+    all fall short cost exactly what their mean row does. A sample gives the first guess of which
+    are which, and once no merged row has changed sides, the answer is that of the whole problem.
+    """
+    n_rows, n_columns = problem.X.shape
+    n_near = max(_FEW_ROWS, round((n_rows * n_columns) ** (2 / 3) * 0.7))
+    if n_rows < 3 * n_near:
+        return interior_point(problem, tol=tol, max_iter=max_iter)
+
+    v = np.zeros(n_columns)
+    steps = [(v, problem.objective(v, problem.goals))]
+    v = interior_point(_sample(problem, n_near), tol=0.1, max_iter=max_iter).steps[-1][0]
+    shortfalls = problem.shortfalls(v)
+    steps.append((v, problem.objective(v, shortfalls)))
+    distances = np.abs(shortfalls).min(axis=0)
+    near = distances <= np.partition(distances, n_near)[n_near]
+    while len(steps) <= max_iter:
+        merged = _merge(problem, shortfalls, near)
+        path = interior_point(merged, tol=tol, max_iter=max_iter)
+        v, merged_objective = path.steps[-1]
+        found = problem.shortfalls(v)
+        objective = problem.objective(v, found)
+        steps.append((v, objective))
+        crossed = ~near & ((found > 0) != (shortfalls > 0)).any(axis=0)
+        if not crossed.any() or objective - merged_objective <= _ROUNDING * objective:
+            return Path(steps, path.converged)
+        if crossed.sum() < n_near // 4 and len(steps) % 4:
+            near |= crossed
+        else:  # the guess was poor, so trust it for fewer rows
+            n_near = min(2 * n_near, n_rows - 1)
+            near |= distances <= np.partition(distances, n_near)[n_near]
+    return Path(steps, converged=False)
+
+
+def _sample(problem: Hinges, size: int) -> Hinges:
+    """A smaller problem, drawn in proportion to cost. Each class keeps its total cost."""
+    random = np.random.RandomState(0)  # it affects only how soon the answer is found
+    rows, costs = [], []
+    classes = np.unique(problem.signs[0])
+    for sign in classes:
+        members = np.flatnonzero(problem.signs[0] == sign)
+        running = np.cumsum(problem.costs[members])
+        n_draws = size // len(classes)
+        marks = (np.arange(n_draws) + random.random_sample(n_draws)) * running[-1] / n_draws
+        drawn, counts = np.unique(np.searchsorted(running[:-1], marks), return_counts=True)
+        rows.append(members[drawn])
+        costs.append(counts * running[-1] / n_draws)
+    return replace(_subset(problem, np.concatenate(rows)), costs=np.concatenate(costs))
+
+
+def _subset(problem: Hinges, rows: Indices) -> Hinges:
+    columns, signs, goals = (
+        values.take(rows, axis=1) for values in (problem.X.T, problem.signs, problem.goals)
+    )
+    return Hinges(columns.T, signs, goals, problem.costs[rows], problem.penalty)
+
+
+def _merge(problem: Hinges, shortfalls: Matrix, near: Mask) -> Hinges:
+    """Keep the `near` rows, and one mean row for each class and side of the corners."""
+    kinds = 3 * problem.signs[0] + (problem.signs * (shortfalls > 0)).sum(axis=0)
+    groups = [~near & (kinds == kind) for kind in np.unique(kinds[~near])]
+    firsts = np.array([group.argmax() for group in groups], dtype=np.intp)
+    merged = _subset(problem, np.concatenate([firsts, np.flatnonzero(near)]))
+    for row, group in enumerate(groups):
+        costs = problem.costs * group
+        merged.costs[row] = total = costs.sum()
+        merged.X[row] = costs @ problem.X / total
+        merged.goals[:, row] = problem.goals @ costs / total
+    return merged
+
+
+def interior_point(problem: Hinges, *, tol: float, max_iter: int) -> Path:
+    """Follow mu down to 0 by Mehrotra's predictor and corrector steps.
+
+    The duality gap bounds |w - best w|² / 2, so stopping at tol² |w|² / 2 leaves w within a
+    fraction `tol` of the best, unless rounding sets in first.
+    """
+    v = np.zeros(problem.X.shape[1])
+    half, slack = np.full(problem.goals.shape, 0.5), np.maximum(problem.goals, 0) + 1
+    # 1 - share is carried as a variable of its own, since subtracting would lose its digits.
+    state = np.array([[half, half], [slack - problem.goals, slack]])
+    objective = problem.objective(v, problem.goals)
+    steps, gap = [(v, objective)], objective
+    while gap > 0 and len(steps) <= max_iter:
+        v_change, change = _predict_and_correct(problem, v, state)
+        length = min(1.0, _TOWARDS_BOUNDARY * _longest_step(state, change))
+        v = v + length * v_change
+        state += length * change
+        shortfalls = problem.shortfalls(v)
+        objective = problem.objective(v, shortfalls)
+        steps.append((v, objective))
+        gap = _duality_gap(problem, v, shortfalls, state[0, 0])
+        if gap <= tol**2 * problem.regulariser(v):
+            return Path(steps, converged=True)
+        if problem.total(state[0] * state[1]) <= _ROUNDING * objective:
+            break
+    return Path(steps, converged=gap <= max(tol, 1e-6) * objective + _ROUNDING)
+
+
+def _predict_and_correct(problem: Hinges, v: Vector, state: Matrix) -> tuple[Vector, Matrix]:
+    """Aim at mu = 0; then choose mu by how far that gets, and allow for its second-order error."""
+    step_towards = _newton_system(problem, v, state)
+    _, trial = step_towards(np.zeros_like(state[0]))
+    length = min(1.0, _longest_step(state, trial))
+    second_order = trial[0] * trial[1]
+    now = problem.total(state[0] * state[1])
+    then = (1 - length) * now + length**2 * problem.total(second_order)
+    mu = (then / now) ** 3 * now / (2 * len(problem.goals) * problem.costs.sum())
+    return step_towards(mu - length * second_order)
+
+
+def _newton_system(
+    problem: Hinges, v: Vector, state: Matrix
+) -> Callable[[Matrix], tuple[Vector, Matrix]]:
+    """Return the function from the wanted products to Newton's changes of v and of the state.
+
+    `state` is [[share, 1 - share], [room, slack]], so the products are state[0] * state[1].
+    Eliminating the state from the linearised equations leaves a system in v alone.
+    """
+    shares, distances = state
+    ratios = distances / shares
+    curvatures = 1 / (ratios[0] + ratios[1])
+    hessian = problem.hessian(curvatures)
+
+    def step_towards(products: Matrix) -> tuple[Vector, Matrix]:
+        wanted = products / shares - distances
+        push = curvatures * (wanted[0] - wanted[1])
+        v_change = downhill(hessian, problem.gradient(v, shares[0] + push))
+        change = np.empty_like(state)
+        change[0, 0] = push - curvatures * problem.signs * (problem.X @ v_change)
+        change[0, 1] = -change[0, 0]
+        change[1] = wanted - ratios * change[0]
+        return v_change, change
+
+    return step_towards
+
+
+def _longest_step(state: Matrix, change: Matrix) -> float:
+    """How many times `change` can be added before some part of the state reaches 0."""
+    return 1 / max(-float((change / state).min()), 1e-9)
+
+
+def _duality_gap(problem: Hinges, v: Vector, shortfalls: Matrix, share: Matrix) -> float:
+    """The objective at v minus the dual objective at these shares: at least v's excess."""
+    # What the rounding of the gradient's sum could account for is no sign of error.
+    error = np.abs(problem.gradient(v, share)) - _ROUNDING * problem.total(share)
+    error = np.maximum(error, 0)
+    held = problem.penalty > 0
+    of_weights = error[held] ** 2 @ (0.5 / problem.penalty[held])
+    of_intercept = error[~held] @ (1 + np.abs(v[~held]))
+    of_hinges = problem.total(np.maximum(shortfalls, 0) - share * shortfalls)
+    return float(of_weights + of_intercept + of_hinges)

@@ -1,0 +1,149 @@
+"""Linear SVMs in the caller's units:
+
+    minimise  w·w / 2 + sum(cost * loss ** power),    with the intercept b not penalised
+
+    to classify:  loss = max(0, 1 - y (w·x + b)),  for y = ±1
+    to regress:   loss = max(0, |y - (w·x + b)| - epsilon)
+
+Both are rewritten as `Hinges`, in variables of moderate size. That changes no answer: the penalty
+is rescaled along with the columns.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pyclassic._solvers.columns import scale_columns
+from pyclassic._solvers.hinge import Hinges, minimise_squared
+from pyclassic._solvers.interior_point import minimise_hinges
+from pyclassic._solvers.replay import Snapshot, extended
+from pyclassic._typing import Mask, Matrix, Vector
+
+# A penalty that is a smaller part of the objective than this is lost in rounding. It is raised to
+# this, so that it still picks the widest of the margins that cost the same.
+_FAINTEST_PENALTY = 1e-14
+_LARGEST_LOG = 230.0  # of 1e100
+
+
+class Solution(NamedTuple):
+    history: list[Snapshot]  # the last is the answer
+    converged: bool
+
+
+@dataclass(frozen=True)
+class Design:
+    """The rows, centred and scaled, and what is needed to return to the caller's units."""
+
+    X: Matrix  # of about ±1, and followed by a column of ones if there is an intercept
+    centre: Vector
+    basis: Matrix | None  # (n_features, n_rows), where there are more features than rows
+    scale: Vector
+    varies: Mask
+    has_intercept: bool
+
+    def line(self, v: Vector) -> tuple[Vector, float]:
+        w = v[: len(self.scale)] / self.scale
+        if self.basis is not None:
+            w = self.basis @ w
+        return w, float(v[-1] - w @ self.centre) if self.has_intercept else 0.0
+
+
+def design_of(X: Matrix, has_intercept: bool) -> Design:
+    """Prepare X once, for every class that is fitted to it."""
+    n_rows, n_features = X.shape
+    shares = np.full(n_rows, 1 / n_rows)
+    columns = scale_columns(X, shares, centre=has_intercept, spare=has_intercept)
+    centre, basis = columns.offset, None
+    if n_features > n_rows:
+        # The best w is a combination of the rows, and turning the axes does not change w·w.
+        # QR keeps the digits of small columns only if the large ones come first.
+        order = np.argsort(-columns.scale, kind="stable")
+        basis, triangle = np.linalg.qr(columns.values[order] * columns.scale[order, None])
+        basis = basis[np.argsort(order)]
+        columns = scale_columns(triangle.T, shares, centre=False, spare=has_intercept)
+    return Design(columns.values.T, centre, basis, columns.scale, columns.noise > 0, has_intercept)
+
+
+def widest_margin(
+    design: Design, signs: Vector, costs: Vector, *, power: int, tol: float, max_iter: int
+) -> Solution:
+    """Separate the rows whose sign is +1 from those whose sign is -1."""
+    goals = np.ones((1, len(signs)))
+    return _solve(design, signs[None], goals, costs, 0.0, power, tol, max_iter)
+
+
+def flattest_tube(
+    design: Design,
+    y: Vector,
+    costs: Vector,
+    *,
+    epsilon: float,
+    power: int,
+    tol: float,
+    max_iter: int,
+) -> Solution:
+    """Keep each y within epsilon of the line: one hinge from below and one from above."""
+    level = 0.0
+    if design.has_intercept:
+        low, high = y.min() / 2, y.max() / 2
+        level = float(low + high if high - low <= epsilon else costs / costs.sum() @ y)
+    signs = np.repeat([[1.0], [-1.0]], len(y), axis=1)
+    goals = signs * (y - level) - epsilon
+    return _solve(design, signs, goals, costs, level, power, tol, max_iter)
+
+
+def _solve(
+    design: Design,
+    signs: Matrix,
+    goals: Matrix,
+    costs: Vector,
+    level: float,
+    power: int,
+    tol: float,
+    max_iter: int,
+) -> Solution:
+    """Solve with goals of about 1 and costs that sum to 1. `level` is added to the intercept."""
+    unit, total = np.abs(goals).max() or np.float64(1), costs.sum()
+    penalty, shrink = _penalty(design, (2 - power) * np.log(unit) - np.log(total))
+    problem = Hinges(design.X, signs, goals / unit, costs / total, penalty)
+    minimise = minimise_hinges if power == 1 else minimise_squared
+    steps, converged = minimise(problem, tol=tol, max_iter=max_iter)
+    if design.has_intercept and power == 1:
+        v = steps[-1][0]
+        v[-1] += _best_shift(problem, v)
+        steps[-1] = v, problem.objective(v, problem.shortfalls(v))
+
+    history: list[Snapshot] = []
+    for iteration, (v, objective) in enumerate(steps):
+        w, b = design.line(unit * shrink * v)
+        with np.errstate(over="ignore"):  # the objective may be too large to write down
+            loss = max(objective - problem.regulariser(v), 0) * total * unit * unit ** (power - 1)
+            history = extended(history, Snapshot(iteration, w, b + level, float(w @ w / 2 + loss)))
+    return Solution(history, converged)
+
+
+def _penalty(design: Design, log_strength: float) -> tuple[Vector, Vector]:
+    """Return each column's penalty, strength / scale², and a factor to apply to its weight.
+
+    A column too small to move any score has a weight in inverse proportion to its penalty. So a
+    penalty that would overflow can be capped, and the weight shrunk afterwards.
+    """
+    logs = log_strength - 2 * np.log(design.scale)
+    if design.varies.any():
+        logs += max(0, np.log(_FAINTEST_PENALTY) - logs[design.varies].max())
+    logs = np.append(np.maximum(logs, -_LARGEST_LOG), [-np.inf] * design.has_intercept)
+    return np.exp(np.minimum(logs, _LARGEST_LOG)), np.exp(-np.maximum(logs - _LARGEST_LOG, 0))
+
+
+def _best_shift(problem: Hinges, v: Vector) -> float:
+    """How far to move the intercept. Of a range of equally good places, take the middle.
+
+    The loss falls at first, by the total cost of the positive hinges, and each corner that the
+    intercept passes adds its own cost to that slope.
+    """
+    corners = (problem.signs * problem.shortfalls(v)).ravel()
+    order = np.argsort(corners)  # equal corners give the same answer in either order
+    passed = np.cumsum(problem.costs[order % len(problem.costs)])
+    flat = problem.total(np.maximum(problem.signs, 0)) * np.array([1 - 1e-11, 1 + 1e-11])
+    return float(corners[order[np.searchsorted(passed[:-1], flat)]].mean())

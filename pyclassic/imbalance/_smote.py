@@ -1,0 +1,62 @@
+"""SMOTE: new rows on the lines between neighbours of one class."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from pyclassic import _rules as rules
+from pyclassic._solvers.neighbours import nearest_neighbours
+from pyclassic._typing import Data, Indices, Matrix, Seed
+from pyclassic._validation import check_matrix, check_random_state
+from pyclassic.imbalance._base import Sampler
+
+
+class SMOTE(Sampler):
+    """Adds rows  x + u (neighbour - x),  for u uniform from 0 to 1, after all the given rows.
+
+    The neighbour is one of the `k_neighbors` rows of x's class that are nearest to it, so scale the
+    features first. ``parents_``, (n_new_rows, 2), holds the positions of each x and its neighbour.
+    """
+
+    _adds_rows = True
+    _allowed: ClassVar = Sampler._allowed | {"k_neighbors": rules.integer(1)}
+
+    def __init__(
+        self, *, sampling_strategy: Any = "auto", random_state: Seed = None, k_neighbors: int = 5
+    ) -> None:
+        self.sampling_strategy = sampling_strategy
+        self.random_state = random_state
+        self.k_neighbors = k_neighbors
+
+    def _check_cells(self, X: Data) -> Matrix:
+        return check_matrix(X)
+
+    def _resample(self, X: Data, members: dict[Any, Indices]) -> tuple[Data, Indices]:
+        matrix = check_matrix(X)
+        blocks, parents = [matrix], [np.empty((0, 2), dtype=np.intp)]
+        for label, n_new in self.sampling_strategy_.items():
+            if n_new:
+                pairs, along = self._draw(matrix, members[label], n_new, label)
+                start, end = matrix[pairs.T] / 2  # halved, so that end - start cannot overflow
+                blocks.append(2 * (start + along * (end - start)))
+                parents.append(pairs)
+        self.parents_ = np.concatenate(parents)
+        resampled = np.concatenate(blocks)
+        if hasattr(X, "iloc"):
+            resampled = type(X)(resampled, columns=X.columns)
+        return resampled, np.concatenate([np.arange(len(matrix)), self.parents_[:, 0]])
+
+    def _draw(self, X: Matrix, rows: Indices, n_new: int, label: Any) -> tuple[Indices, Matrix]:
+        """Return the pairs of neighbours, (n_new, 2), and how far along each to go, (n_new, 1)."""
+        if len(rows) <= self.k_neighbors:
+            remedy = "Lower k_neighbors" if len(rows) > 1 else "Use RandomOverSampler"
+            raise ValueError(
+                f"k_neighbors={self.k_neighbors} needs at least {self.k_neighbors + 1} rows of "
+                f"class {label!r}, which has {len(rows)}. {remedy}."
+            )
+        random = check_random_state(self.random_state)  # afresh for each class, as imbalanced-learn
+        draws = random.randint(len(rows) * self.k_neighbors, size=n_new)
+        starts, ranks = np.divmod(draws, self.k_neighbors)
+        asked, positions = np.unique(starts, return_inverse=True)
+        ends = nearest_neighbours(X[rows], asked, self.k_neighbors)[positions, ranks]
+        return np.column_stack([rows[starts], rows[ends]]), random.uniform(size=(n_new, 1))

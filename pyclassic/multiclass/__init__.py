@@ -1,0 +1,6 @@
+"""Many classes from any two-class estimator: one-vs-one, one-vs-rest and output codes."""
+
+from pyclassic.multiclass._output_code import OutputCodeClassifier
+from pyclassic.multiclass._versus import OneVsOneClassifier, OneVsRestClassifier
+
+__all__ = ["OneVsOneClassifier", "OneVsRestClassifier", "OutputCodeClassifier"]

@@ -1,0 +1,178 @@
+"""Linear support vector machines, whose training time is linear in the number of rows."""
+
+from copy import deepcopy
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pyclassic import _rules as rules
+from pyclassic._linear import LinearClassifierMixin
+from pyclassic._one_vs_rest import weighted_rows
+from pyclassic._solvers.linear_svm import Solution, design_of, flattest_tube, widest_margin
+from pyclassic._solvers.replay import stacked
+from pyclassic._typing import Data, Seed, Vector
+from pyclassic._validation import check_targets, check_weights
+from pyclassic.base import BaseEstimator, RegressorMixin, _fitting
+from pyclassic.exceptions import ConvergenceWarning, _warn
+
+_SHARED_RULES = {
+    "C": rules.POSITIVE,
+    "tol": rules.POSITIVE,
+    "max_iter": rules.integer(1),
+    "fit_intercept": rules.BOOLEAN,
+    "intercept_scaling": rules.POSITIVE,
+    "dual": rules.BOOLEAN | rules.one_of("auto"),
+    "verbose": rules.BOOLEAN | rules.integer(0),
+    "random_state": rules.SEED,
+}
+
+
+class LinearSVC(LinearClassifierMixin):
+    """The soft-margin line:  minimise w·w / 2 + C sum(loss),  one-vs-rest for more classes.
+
+    `loss` is "hinge", max(0, 1 - y (w·x + b)), or "squared_hinge", its square. The intercept is not
+    penalised, so with the hinge and two classes this is ``SVC(kernel="linear")``. `dual`,
+    `intercept_scaling`, `verbose` and `random_state` cannot change the optimum and have no effect.
+
+    ``history_`` lists the solver's steps, each with `iteration`, `coef`, `intercept` and
+    `objective` (summed over the classes).
+    """
+
+    _allowed: ClassVar = _SHARED_RULES | {
+        "penalty": rules.only("l2", "the margin is defined by w·w"),
+        "loss": rules.one_of("hinge", "squared_hinge"),
+        "multi_class": rules.only("ovr", "see pyclassic.multiclass for other strategies"),
+        "class_weight": rules.CLASS_WEIGHT,
+    }
+
+    def __init__(
+        self,
+        penalty: str = "l2",
+        loss: str = "squared_hinge",
+        *,
+        dual: bool | str = "auto",
+        tol: float = 1e-4,
+        C: float = 1.0,
+        multi_class: str = "ovr",
+        fit_intercept: bool = True,
+        intercept_scaling: float = 1,
+        class_weight: Data = None,
+        verbose: int = 0,
+        random_state: Seed = None,
+        max_iter: int = 1000,
+    ) -> None:
+        self.penalty = penalty
+        self.loss = loss
+        self.dual = dual
+        self.tol = tol
+        self.C = C
+        self.multi_class = multi_class
+        self.fit_intercept = fit_intercept
+        self.intercept_scaling = intercept_scaling
+        self.class_weight = class_weight
+        self.verbose = verbose
+        self.random_state = random_state
+        self.max_iter = max_iter
+
+    @_fitting
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Fit to X, (n_rows, n_features), and the labels y. A row's weight multiplies its C."""
+        X, targets = weighted_rows(self._training_matrix(X), y, sample_weight, self.class_weight)
+        design = design_of(X, bool(self.fit_intercept))
+        power = 1 if self.loss == "hinge" else 2
+        solutions = [
+            widest_margin(
+                design,
+                signs,
+                _costs(self.C, weights),
+                power=power,
+                tol=self.tol,
+                max_iter=self.max_iter,
+            )
+            for signs, weights in targets.problems()
+        ]
+        self.classes_ = targets.classes
+        self.history_ = stacked([solution.history for solution in solutions])
+        self.n_iter_, self.coef_, self.intercept_, self.objective_ = deepcopy(self.history_[-1])
+        _warn_if_unfinished(self, solutions)
+        return self
+
+
+class LinearSVR(RegressorMixin, BaseEstimator):
+    """The flattest line that keeps y in a tube:  minimise w·w / 2 + C sum(loss).
+
+    `loss` is "epsilon_insensitive", max(0, |y - (w·x + b)| - epsilon), or
+    "squared_epsilon_insensitive", its square. The rest is as in `LinearSVC`.
+    """
+
+    _allowed: ClassVar = _SHARED_RULES | {
+        "epsilon": rules.NON_NEGATIVE,
+        "loss": rules.one_of("epsilon_insensitive", "squared_epsilon_insensitive"),
+    }
+
+    def __init__(
+        self,
+        *,
+        epsilon: float = 0.0,
+        tol: float = 1e-4,
+        C: float = 1.0,
+        loss: str = "epsilon_insensitive",
+        fit_intercept: bool = True,
+        intercept_scaling: float = 1.0,
+        dual: bool | str = "auto",
+        verbose: int = 0,
+        random_state: Seed = None,
+        max_iter: int = 1000,
+    ) -> None:
+        self.epsilon = epsilon
+        self.tol = tol
+        self.C = C
+        self.loss = loss
+        self.fit_intercept = fit_intercept
+        self.intercept_scaling = intercept_scaling
+        self.dual = dual
+        self.verbose = verbose
+        self.random_state = random_state
+        self.max_iter = max_iter
+
+    @_fitting
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Fit to X, (n_rows, n_features), and the amounts y. A row's weight multiplies its C."""
+        X = self._training_matrix(X)
+        y, weights = check_targets(y, len(X)), check_weights(sample_weight, len(X))
+        if not (kept := weights > 0).all():
+            X, y, weights = X[kept], y[kept], weights[kept]
+        solution = flattest_tube(
+            design_of(X, bool(self.fit_intercept)),
+            y,
+            _costs(self.C, weights),
+            epsilon=self.epsilon,
+            power=1 if self.loss == "epsilon_insensitive" else 2,
+            tol=self.tol,
+            max_iter=self.max_iter,
+        )
+        self.history_ = [s._replace(intercept=np.array([s.intercept])) for s in solution.history]
+        self.n_iter_, self.coef_, self.intercept_, self.objective_ = deepcopy(self.history_[-1])
+        _warn_if_unfinished(self, [solution])
+        return self
+
+    def predict(self, X: Data) -> Vector:
+        """Return w·x + b, (n_rows,)."""
+        predicted: Vector = self._query_matrix(X) @ self.coef_ + self.intercept_
+        return predicted
+
+
+def _costs(C: float, weights: Vector) -> Vector:
+    if not 0 < float(C) * float(weights.sum()) < np.inf:
+        raise ValueError(f"C={C:g} times the total weight is out of range. Bring C nearer to 1.")
+    return float(C) * weights
+
+
+def _warn_if_unfinished(model: LinearSVC | LinearSVR, solutions: list[Solution]) -> None:
+    if not all(solution.converged for solution in solutions):
+        remedy = "Raise max_iter" if model.n_iter_ >= model.max_iter else "Scale the features"
+        _warn(
+            f"{type(model).__name__} stopped after {model.n_iter_} iterations, before it was sure "
+            f"of the best line. {remedy}, or lower C.",
+            ConvergenceWarning,
+        )
