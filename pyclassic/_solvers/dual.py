@@ -18,6 +18,8 @@ class Dual:
     lower: Vector
     upper: Vector
     start: Vector
+    # Rows on the boundary have f = 0 only to within the tolerance. This rounds b up, so f > 0.
+    round_intercept_up: bool = False
 
 
 class Snapshot(NamedTuple):

@@ -61,7 +61,7 @@ def smo(
         hopeless = not trusted and (precision.unbounded or math.isnan(enough))
         finished = not violation > enough or hopeless or state.iteration >= max_iter
         if finished or state.iteration >= state.due:
-            state.record(_intercept(rising, falling), violation)
+            state.record(_intercept(rising, falling, dual.round_intercept_up), violation)
         if finished:
             outcome: Outcome = "converged" if violation <= enough else "out of iterations"
             return state.snapshots, outcome if trusted else "lost in rounding"
@@ -113,13 +113,15 @@ def _most_promising(rising: Vector, falling: Vector) -> Indices:
     return chosen.nonzero()[0]
 
 
-def _intercept(rising: Vector, falling: Vector) -> float:
+def _intercept(rising: Vector, falling: Vector, round_up: bool) -> float:
     """Return b: the residual that the free variables share, or else the middle of its range."""
-    free = rising == falling
-    if free.any():
-        return float(rising[free].mean())
-    ends = [end for end in (rising.max(), falling.min()) if math.isfinite(end)]
-    return float(sum(ends) / max(len(ends), 1))
+    free = rising[rising == falling]
+    if len(free) == 0:
+        ends = [end for end in (rising.max(), falling.min()) if math.isfinite(end)]
+        return float(sum(ends) / max(len(ends), 1))
+    if round_up:
+        return float(rising.max() + 1e-10 * abs(rising.max()))
+    return float(free.sum() / len(free))
 
 
 class _Precision:

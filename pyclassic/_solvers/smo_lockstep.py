@@ -1,4 +1,4 @@
-"""A head start for many small problems: the same steps on pairs, taken in all of them at once.
+"""A head start for many small problems: steps on pairs, taken in all of them at once.
 
 Ten classes make 45 problems, whose time goes on calling NumPy rather than on arithmetic. Here each
 problem is a row of a table, so one call serves them all. ``smo`` checks each and finishes it.
@@ -13,8 +13,8 @@ from pyclassic._solvers.kernels import Kernel
 from pyclassic._solvers.smo_steps import SNAP, least_curvature
 from pyclassic._typing import Indices, Matrix
 
-_FEWEST_PROBLEMS = 6
-_MOST_ITERATIONS = 200  # a problem that needs more is better off with Newton steps
+_FEWEST_PROBLEMS = 2
+_MOST_ITERATIONS = 250  # a problem that needs more is better off with Newton steps
 
 
 def pays_off(groups: Sequence[Indices], cache_bytes: float) -> bool:
@@ -51,16 +51,16 @@ def head_start(
     rising, falling = np.where(upper > 0, r, -np.inf), np.where(lower < 0, r, np.inf)
     beta, objective = np.zeros_like(r), np.zeros(len(r))
     points = problems[0].points
-    diagonal = kernel.diagonal(points)
-    half_diagonal, flat = diagonal[point] / 2, least_curvature(diagonal[members])
+    flat = least_curvature(kernel.diagonal(points)[members])
     kernel_rows = _LazyTable(kernel, points, members)
     running, pairs = np.arange(len(r)), np.full((2, len(r)), -1)
 
     last = min(max_iter, _MOST_ITERATIONS)
     for iteration in range(last + 1):
-        each, i = np.arange(len(running)), rising.argmax(axis=1)
-        highest, lowest = rising[each, i], falling[each, falling.argmin(axis=1)]
-        going = highest - lowest > tol
+        each, i, j = np.arange(len(running)), rising.argmax(axis=1), falling.argmin(axis=1)
+        highest, lowest = rising[each, i], falling[each, j]
+        gap = highest - lowest
+        going = gap > tol
         if iteration == last or np.count_nonzero(going) < _FEWEST_PROBLEMS:
             going[:] = False
         due = iteration >= progress[running[0]].due
@@ -75,28 +75,22 @@ def head_start(
         if not going.any():
             break
         if not going.all():
-            running, i, highest, objective = (a[going] for a in (running, i, highest, objective))
-            sides, beta = sides[going], beta[going]
-            rising, falling, half_diagonal = (a[going] for a in (rising, falling, half_diagonal))
+            running, i, j, gap, objective = (a[going] for a in (running, i, j, gap, objective))
+            sides, beta, rising, falling = (a[going] for a in (sides, beta, rising, falling))
             each = each[: len(running)]
 
-        # From here on this is WorkingSet.move_pair, with a vector wherever that has a number.
-        row_i = kernel_rows(point[running, i], sides)
-        distances = half_diagonal - row_i
-        distances += half_diagonal[each, i][:, None]
-        np.sqrt(np.maximum(distances, flat, out=distances), out=distances)
-        promise = highest[:, None] - falling
-        promise /= distances
-        j = promise.argmax(axis=1)
-        at_i, at_j, pairs = (each, i), (each, j), variable[running, np.array([i, j])]
-
-        gap = highest - falling[at_j]
+        # This is WorkingSet.move_pair with a vector for each number, except that j is simply the
+        # lowest residual: here the search for a better partner would cost more than it saves.
+        at_i, at_j, moved = (each, i), (each, j), np.array([i, j])
+        pairs = variable[running, moved]
+        change, row_j = kernel_rows(point[running, moved], sides)
+        change -= row_j
+        curvature = change[at_i] - change[at_j]
         beta_i, beta_j = beta[at_i], beta[at_j]
         ceiling, floor = upper[running, i], lower[running, j]
         room_i, room_j = ceiling - beta_i, beta_j - floor
-        t = np.minimum(gap / (2 * distances[at_j] ** 2), np.minimum(room_i, room_j))
-        change = np.subtract(row_i, kernel_rows(point[running, j], sides), out=row_i)
-        objective -= t * (gap - t * (change[at_i] - change[at_j]) / 2)
+        t = np.minimum(gap / np.maximum(curvature, 2 * flat), np.minimum(room_i, room_j))
+        objective -= t * (gap - t * curvature / 2)
         change *= t[:, None]
         rising -= change
         falling -= change
@@ -119,10 +113,12 @@ class _LazyTable:
         self.filled = 0
 
     def __call__(self, rows: Indices, sides: Indices) -> Matrix:
-        """Return, for each problem, one point's kernel values against the problem's two groups."""
+        """Return the values of `rows`, (2, n_problems), against each problem's two groups."""
         new = np.array(sorted(set(rows[self.place[rows] < 0].tolist())), dtype=np.intp)
         if len(new):
             start, self.filled = self.filled, self.filled + len(new)
             self.place[new] = np.arange(start, self.filled)
             self.table[start : self.filled] = self.gram(new).reshape(-1, *self.table.shape[1:])
-        return self.table[self.place[rows][:, None], sides].reshape(len(rows), -1)
+        _, n_groups, group_size = self.table.shape
+        pieces = self.place[rows][..., None] * n_groups + sides
+        return self.table.reshape(-1, group_size).take(pieces, axis=0).reshape(*rows.shape, -1)

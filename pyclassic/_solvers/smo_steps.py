@@ -9,7 +9,7 @@ from pyclassic._solvers.kernel_cache import KernelCache
 from pyclassic._typing import Indices, Matrix, Vector
 
 SNAP = 1 + 1e-12  # a step that misses a bound only by rounding has reached it
-_PATIENCE = 50  # steps on pairs between one Newton step and the next
+_PATIENCE = 64  # steps on pairs between one Newton step and the next
 
 
 def least_curvature(diagonal: Vector) -> float:
@@ -56,7 +56,7 @@ class WorkingSet:
         if self.pairs_since_newton % _PATIENCE == 0:
             n_free = np.count_nonzero(self.rising == self.falling)
             # Newton's step is dear when many variables are free, so the pairs get as long first.
-            if n_free > 2 and n_free**2 <= 200 * min(self.pairs_since_newton, 5000):
+            if n_free > 2 and n_free**2 <= 400 * min(self.pairs_since_newton, 2500):
                 self.pairs_since_newton = 0
                 return NO_PAIR, self.move_free()
         return self.move_pair(i)

@@ -61,7 +61,15 @@ class OneClassSVM(KernelMachine):
         total = self.nu * filled[-1]
         start = np.where(filled <= total, limit, np.clip(total - (filled - limit), 0, limit))
         points = self._prepare(X, weights, centre=False)
-        dual = Dual(points, rows, targets=zeros, lower=zeros, upper=limit, start=start)
+        dual = Dual(
+            points,
+            rows,
+            targets=zeros,
+            lower=zeros,
+            upper=limit,
+            start=start,
+            round_intercept_up=True,
+        )
         self._solve(X, [dual])
         return self
 
@@ -74,7 +82,7 @@ class OneClassSVM(KernelMachine):
         return self.decision_function(X) + self.offset_
 
     def predict(self, X: Data) -> Indices:
-        """Return 1 for a row inside the boundary and -1 for an outlier."""
+        """Return 1 for a row inside or on the boundary and -1 for an outlier."""
         return self._predictions(self._outputs(X))
 
     def fit_predict(self, X: Data, y: Data = None, sample_weight: Data = None) -> Indices:
