@@ -9,10 +9,8 @@ from pyclassic._validation import check_table
 
 
 def check_cells(X: Data) -> Labels:
-    """Return X as an array, (n_rows, n_columns), in which every cell is what it was."""
-    if hasattr(X, "iloc") and X.ndim == 2 and len(set(X.dtypes)) > 1:
-        X = X.astype(object)  # whole numbers beside fractions would become floats
-    elif isinstance(X, list | tuple) and any(isinstance(cell, str) for cell in _flat(X)):
+    """Return X as an array, (n_rows, n_columns), in which numbers stay numbers."""
+    if isinstance(X, list | tuple) and any(isinstance(cell, str) for cell in _flat(X)):
         cells = np.array(X, dtype=object)  # numbers beside text would become text
         X = cells if cells.ndim == 2 else X
     return check_table(X)

@@ -116,7 +116,7 @@ class Wrapper(BaseEstimator):
             inner = copy.deepcopy(self._inner().__sklearn_tags__())
             tags.target_tags = inner.target_tags
             tags.classifier_tags, tags.regressor_tags = inner.classifier_tags, inner.regressor_tags
-            tags.input_tags.allow_nan = inner.input_tags.allow_nan
+            tags.input_tags.pairwise = inner.input_tags.pairwise
         return tags
 
 

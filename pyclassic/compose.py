@@ -121,6 +121,14 @@ class ColumnTransformer(composite.NamedParts):
             raise ValueError(f"The names {repeated[:10]} repeat. Set verbose_feature_names_out.")
         return np.array(outputs, dtype=object)
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        parts = [
+            t for t in (*self._parts().values(), self.remainder) if hasattr(t, "__sklearn_tags__")
+        ]
+        tags.input_tags.allow_nan = all(t.__sklearn_tags__().input_tags.allow_nan for t in parts)
+        return tags
+
     def _check_params(self) -> None:
         super()._check_params()
         for name, transformer in self._parts().items():

@@ -65,7 +65,7 @@ class SimpleImputer(TransformerMixin, BaseEstimator):
         """Find the value for each column of X, (n_rows, n_features)."""
         cells, missing = self._read(X)
         self._remember_columns(X, cells.shape[1])
-        self._kept = ~missing.all(axis=0) | self.keep_empty_features
+        self._kept = np.asarray(~missing.all(axis=0) | self.keep_empty_features)
         self._marked = missing.any(axis=0) & self.add_indicator
         fills = [
             self._fill(cells[~missing[:, j], j]) if kept else np.nan
@@ -86,7 +86,7 @@ class SimpleImputer(TransformerMixin, BaseEstimator):
         check_same_width(type(self).__name__, self.n_features_in_, cells.shape[1])
         fills = self.statistics_[self._kept]
         if cells.dtype.kind in "iu" and fills.dtype.kind == "f" and (fills % 1 == 0).all():
-            fills = fills.astype(np.int64)  # whole numbers, such as codes, stay whole
+            fills = fills.astype(np.int64)  # codes stay whole numbers
         filled = np.where(missing[:, self._kept], fills, cells[:, self._kept])
         if not self._marked.any():
             return filled
@@ -112,7 +112,9 @@ class SimpleImputer(TransformerMixin, BaseEstimator):
             cells = cells.astype(object, copy=False)
             missing = np.vectorize(is_missing, otypes=[bool])(cells)
             if not is_missing(marker):
-                missing = np.where(missing, None, cells) == marker
+                missing = ~missing & (
+                    np.where(missing, 0, cells) == marker
+                )  # NA cannot be compared
         if self.strategy not in ("most_frequent", "constant"):
             cells = as_floats(np.where(missing, 0, cells), f"X, for strategy={self.strategy!r},")
         if cells.dtype.kind == "f":

@@ -4,8 +4,8 @@ For one class:  precision = hits / times predicted,  recall = hits / times true.
 
 `average` joins the classes' scores: "binary" reports `pos_label` alone, "macro" is their mean,
 "weighted" weights each by its true rows, "micro" pools the counts first, and None keeps them all.
-`labels` picks the classes and their order. 0/0 becomes `zero_division`: 0, 1, NaN, or "warn" for 0
-with a warning.
+Except with "binary", `labels` picks the classes and their order. 0/0 becomes `zero_division`: 0, 1,
+NaN, or "warn" for 0 with a warning.
 """
 
 from collections.abc import Sequence

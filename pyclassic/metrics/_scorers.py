@@ -27,7 +27,7 @@ class _Scorer:
                 f"This score needs {' or '.join(self.methods)}, which {estimator!r} does not have."
             )
         response, options = getattr(estimator, method)(X), dict(self.options)
-        if method != "predict":
+        if method != "predict" and hasattr(estimator, "classes_"):
             response = self._confidences(response, method, estimator.classes_, options)
         if sample_weight is not None:
             options["sample_weight"] = sample_weight
@@ -65,6 +65,11 @@ def make_scorer(
     """
     methods = (response_method,) if isinstance(response_method, str) else tuple(response_method)
     return _Scorer(score_func, 1 if greater_is_better else -1, methods, kwargs)
+
+
+def takes_weights(scorer: Callable[..., float]) -> bool:
+    function = scorer.metric if isinstance(scorer, _Scorer) else scorer
+    return "sample_weight" in inspect.signature(function).parameters
 
 
 def _named_scorers() -> dict[str, Callable[..., float]]:

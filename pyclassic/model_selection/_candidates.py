@@ -100,7 +100,7 @@ def _draw(values: Any, random: np.random.RandomState) -> Any:
 
 
 def _distinct_indices(count: int, size: int, random: np.random.RandomState) -> list[int]:
-    """Draw `count` different numbers below `size`, by the method scikit-learn has for that share."""
+    """Draw `count` different numbers below `size`, by scikit-learn's method for that share."""
     if count / size <= 0.01:  # repeats are rare, and a huge grid must not be listed
         drawn: dict[int, None] = {}
         while len(drawn) < count:

@@ -77,7 +77,7 @@ def cross_val_predict(
     outputs, tested = [], []
     for train, test in splits_of(cv, X, y, groups, classifier=is_classifier(estimator)):
         model = _fit_on(clone(estimator), X, y, params or {}, train)
-        output = getattr(model, method)(take_rows(X, test))
+        output = getattr(model, method)(_features(model, X, test, train))
         if isinstance(output, list):
             raise ValueError(f"cross_val_predict needs a single output for {method}.")
         if classes is not None:
@@ -153,7 +153,7 @@ class Judge:
         try:
             _fit_on(model, self.X, self.y, self.fit_params, train)
             fitted = time.perf_counter()
-            scores = {part: self._scores(model, rows) for part, rows in parts.items()}
+            scores = {part: self._scores(model, rows, train) for part, rows in parts.items()}
         except Exception as error:
             if self.error_score == "raise":
                 raise
@@ -165,8 +165,9 @@ class Judge:
         times = {"fit_time": fitted - started, "score_time": ended - fitted}
         return times | {f"{p}_{name}": s for p in parts for name, s in scores[p].items()}
 
-    def _scores(self, model: Any, rows: Indices) -> dict[str, float]:
-        X, y, params = _select(self.X, self.y, self.score_params, rows)
+    def _scores(self, model: Any, rows: Indices, train: Indices) -> dict[str, float]:
+        X, y = _features(model, self.X, rows, train), take_rows(self.y, rows)
+        params = _params_for(self.score_params, self.X, rows)
         return {name: float(scorer(model, X, y, **params)) for name, scorer in self.scorers.items()}
 
 
@@ -177,22 +178,26 @@ def _own_score(model: Any, X: Data, y: Data, sample_weight: Data = None) -> floa
     return float(model.score(X, y, **weights))
 
 
-def _select(
-    X: Data, y: Data, params: Mapping[str, Any], rows: Indices
-) -> tuple[Data, Data, dict[str, Any]]:
-    """Take `rows` of X, of y, and of each parameter that has a value for every row."""
+def _features(model: Any, X: Data, rows: Indices, train: Indices) -> Data:
+    """Take `rows` of X. A precomputed kernel also keeps only the columns of the training rows."""
+    kernels = [value for key, value in model.get_params().items() if key.endswith("kernel")]
+    if "precomputed" in kernels and np.shape(X) == (len(X), len(X)):
+        return np.asarray(X)[np.ix_(rows, train)]
+    return take_rows(X, rows)
+
+
+def _params_for(params: Mapping[str, Any], X: Data, rows: Indices) -> dict[str, Any]:
+    """Take `rows` of each parameter that has a value for every row of X."""
 
     def for_each_row(value: Any) -> bool:
         listed = isinstance(value, list | tuple) or np.ndim(value) > 0
         return listed and count_rows(value) == count_rows(X)
 
-    chosen = {key: take_rows(v, rows) if for_each_row(v) else v for key, v in params.items()}
-    return take_rows(X, rows), take_rows(y, rows), chosen
+    return {key: take_rows(v, rows) if for_each_row(v) else v for key, v in params.items()}
 
 
 def _fit_on(model: Any, X: Data, y: Data, params: Mapping[str, Any], rows: Indices) -> Any:
-    X, y, params = _select(X, y, params, rows)
-    model.fit(X, y, **params)
+    model.fit(_features(model, X, rows, rows), take_rows(y, rows), **_params_for(params, X, rows))
     return model
 
 

@@ -1,6 +1,5 @@
 """Choose parameters by cross-validation, then fit the best setting to all the rows."""
 
-import inspect
 import time
 from collections.abc import Iterable
 from typing import Any, ClassVar, Self
@@ -11,6 +10,8 @@ from pyclassic._composite import Wrapper, if_inner_has
 from pyclassic._rules import BOOLEAN, CALLABLE, having, instance
 from pyclassic._typing import Data, Indices, Seed, Vector
 from pyclassic.base import _fitting, _unfitted_copy, clone, is_classifier
+from pyclassic.exceptions import _warn
+from pyclassic.metrics._scorers import takes_weights
 from pyclassic.model_selection._candidates import ParameterGrid, ParameterSampler
 from pyclassic.model_selection._cross_validation import Judge, scorers_of
 from pyclassic.model_selection._splitters import splits_of
@@ -40,14 +41,14 @@ class _Search(Wrapper):
     return_train_score: bool
 
     @_fitting
-    def fit(self, X: Data, y: Data = None, *, groups: Data = None, **params: Any) -> Self:
+    def fit(self, /, X: Data, y: Data = None, *, groups: Data = None, **params: Any) -> Self:
         """Try every setting on the same splits. `params` goes to the model's ``fit``.
 
         A `sample_weight` among them weights the scores as well.
         """
         scorers = scorers_of(self.scoring)
         self.multimetric_ = list(scorers) != ["score"]
-        self.scorer_ = scorers if self.multimetric_ else scorers["score"]
+        self.scorer_: Any = scorers if self.multimetric_ else scorers["score"]
         decider = self.refit if self.multimetric_ else "score"
         if self.refit and not callable(self.refit) and decider not in scorers:
             raise ValueError(f"refit must be False, or the score that decides: {list(scorers)}.")
@@ -56,8 +57,11 @@ class _Search(Wrapper):
             raise ValueError("There are no settings to try.")
         splits = list(splits_of(self.cv, X, y, groups, classifier=is_classifier(self.estimator)))
         judge = Judge(X, y, params, scorers, self.error_score, self.return_train_score)
-        if "sample_weight" in params and all(map(_takes_weights, scorers.values())):
-            judge.score_params = {"sample_weight": params["sample_weight"]}
+        if params.get("sample_weight") is not None:
+            if all(map(takes_weights, scorers.values())):
+                judge.score_params = {"sample_weight": params["sample_weight"]}
+            else:
+                _warn("The scoring takes no sample_weight, so only the fits are weighted.")
         results = [judge.evaluate(self._model(setting), splits) for setting in settings]
         judge.report_failures()
         self.n_splits_ = len(splits)
@@ -89,6 +93,12 @@ class _Search(Wrapper):
             raise ValueError("No single score chose this model. Use one of scorer_.")
         scorer = self.scorer_[self.refit] if self.multimetric_ else self.scorer_
         return float(scorer(best, X, y, **params))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        if hasattr(self.estimator, "__sklearn_tags__"):
+            tags.input_tags.allow_nan = self.estimator.__sklearn_tags__().input_tags.allow_nan
+        return tags
 
     def _settings(self) -> Iterable[dict[str, Any]]:
         raise NotImplementedError
@@ -195,20 +205,11 @@ class RandomizedSearchCV(_Search):
         )
 
 
-def _takes_weights(scorer: Any) -> bool:
-    return "sample_weight" in inspect.signature(scorer).parameters
-
-
 def _tabulate(settings: list[dict[str, Any]], results: list[dict[str, Vector]]) -> dict[str, Any]:
     """Make ``cv_results_`` from each setting's scores and times."""
     table: dict[str, Any] = {}
-    for row, setting in enumerate(settings):
-        for name, value in setting.items():
-            if f"param_{name}" not in table:  # masked where a setting lacks the parameter
-                table[f"param_{name}"] = np.ma.masked_all(
-                    len(settings), dtype=_dtype(name, settings)
-                )
-            table[f"param_{name}"][row] = value
+    for name in sorted(set().union(*settings)):
+        table[f"param_{name}"] = _parameter_column(name, settings)
     table["params"] = settings
     for key in results[0]:
         values = np.array([result[key] for result in results])  # (n_settings, n_splits)
@@ -220,10 +221,12 @@ def _tabulate(settings: list[dict[str, Any]], results: list[dict[str, Vector]]) 
     return table
 
 
-def _dtype(name: str, settings: list[dict[str, Any]]) -> Any:
-    values = [setting[name] for setting in settings if name in setting]
+def _parameter_column(name: str, settings: list[dict[str, Any]]) -> Any:
+    """One parameter's value in each setting, masked where a setting lacks it."""
+    values = [setting.get(name, 0) for setting in settings]
     numbers = all(isinstance(value, int | float | np.number) for value in values)
-    return np.array(values).dtype if numbers else object
+    column = np.array(values) if numbers else np.fromiter(values, dtype=object)
+    return np.ma.MaskedArray(column, mask=[name not in setting for setting in settings])
 
 
 def _ranks(scores: Vector) -> Indices:

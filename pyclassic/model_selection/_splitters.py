@@ -262,4 +262,4 @@ def _apportion(n_seats: int, sizes: Indices, random: np.random.RandomState) -> I
         if (spare := n_seats - seats.sum()) == 0:
             break
         seats[random.permutation(np.flatnonzero(remainders == remainder))[:spare]] += 1
-    return seats
+    return np.asarray(seats)

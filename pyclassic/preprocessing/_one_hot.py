@@ -78,7 +78,7 @@ class OneHotEncoder(TransformerMixin, BaseEstimator):
     @_fitting
     def fit(self, X: Data, y: Data = None) -> Self:
         """Find the categories of each column of X, (n_rows, n_features)."""
-        cells = check_cells(X)
+        cells = _read(X)
         self._remember_columns(X, cells.shape[1])
         for name, given in (("categories", self.categories), ("drop", self.drop)):
             if not isinstance(given, str | None) and len(given) != cells.shape[1]:
@@ -93,7 +93,7 @@ class OneHotEncoder(TransformerMixin, BaseEstimator):
     def transform(self, X: Data) -> Labels:
         """Return the zeros and ones, (n_rows, n_categories in all)."""
         self._check_column_names(X)
-        cells = check_cells(X)
+        cells = _read(X)
         check_same_width(type(self).__name__, self.n_features_in_, cells.shape[1])
         starts = self._starts()
         advice = "Leave out columns with many categories, or set max_categories."
@@ -140,14 +140,16 @@ class OneHotEncoder(TransformerMixin, BaseEstimator):
             names.append(_INFREQUENT)
         blank, dropped, pool = None, None, groups[-1]
         if (drop := self._group_to_drop(j, names)) is not None:
-            blank, dropped = names.pop(drop), categories.index(groups.pop(drop)[0])
+            [blank], dropped = _shown([names.pop(drop)]), categories.index(groups.pop(drop)[0])
         column_of = dict.fromkeys(categories, _NO_COLUMN)
         column_of |= {category: i for i, group in enumerate(groups) for category in group}
         pooled = rare.any() and self.handle_unknown != "ignore"
         unknown = column_of[pool[0]] if pooled else _NO_COLUMN
-        self._layouts.append(_Layout(column_of, names, unknown, blank))
+        self._layouts.append(_Layout(column_of, _shown(names), unknown, blank))
         as_objects = column.dtype.kind not in "biuf" or not isinstance(self.categories, str)
-        self.categories_.append(np.array(categories, dtype=object if as_objects else column.dtype))
+        self.categories_.append(
+            np.array(_shown(categories), dtype=object if as_objects else column.dtype)
+        )
         self.infrequent_categories_.append(self.categories_[j][rare] if rare.any() else None)
         return dropped
 
@@ -172,7 +174,7 @@ class OneHotEncoder(TransformerMixin, BaseEstimator):
         if isinstance(self.drop, str | None):
             binary = self.drop == "if_binary" and len(names) == 2
             return 0 if self.drop == "first" or binary else None
-        category = np.nan if is_missing(self.drop[j]) else self.drop[j]
+        category = None if is_missing(self.drop[j]) else self.drop[j]
         if category not in names:
             raise ValueError(f"Cannot drop {category!r}: column {j} has it rarely or not at all.")
         return names.index(category)
@@ -197,19 +199,29 @@ class OneHotEncoder(TransformerMixin, BaseEstimator):
         return np.cumsum([0, *(len(layout.names) for layout in self._layouts)])
 
 
+def _read(X: Data) -> Labels:
+    if hasattr(X, "iloc") and X.ndim == 2 and len(set(X.dtypes)) > 1:
+        X = X.astype(object)  # or else the category 1, beside a column of fractions, would be 1.0
+    return check_cells(X)
+
+
 def _values(column: Labels) -> list[Any]:
-    """The cells as Python objects. Every missing one is the same object, which a dict can find."""
+    """The cells as Python objects. Missing ones become None, since a dict cannot look up NaN."""
     values: list[Any] = column.tolist()
     try:
         distinct = set(values)
     except TypeError as error:
         raise TypeError(f"Each category argument must be a string or a number: {error}.") from error
     if any(map(is_missing, distinct)):
-        return [np.nan if is_missing(value) else value for value in values]
+        return [None if is_missing(value) else value for value in values]
     return values
+
+
+def _shown(categories: list[Any]) -> list[Any]:
+    return [np.nan if category is None else category for category in categories]
 
 
 def _sort_key(category: Any) -> tuple[bool, str, Any]:
     """Numbers first, then each other type by itself, and missing last."""
     kind = "" if isinstance(category, Real) else type(category).__name__
-    return category is np.nan, "str" if isinstance(category, str) else kind, category
+    return category is None, "str" if isinstance(category, str) else kind, category
