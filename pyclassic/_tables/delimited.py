@@ -18,6 +18,7 @@ _EXCEL_HINT = re.compile(r'"?sep=([,;\t|])"?[,;\s]*', re.IGNORECASE)
 # Lines that are no rows: that hint, and a pasted Markdown table's fence and rule.
 _DECORATION = re.compile(rf"{_EXCEL_HINT.pattern}|```\w*\s*|(?=.*---)(?=.*\|)[-|:+\s]+")
 _CURLY_TO_STRAIGHT = str.maketrans("“”„«»‘’", '"' * 7)
+_CONTROL = re.compile(r"[\x02-\x08\x0e-\x1a\x1c-\x1f]")
 _END = "\0"  # a line that no file has: if it comes back inside a cell, a quote was left open
 
 
@@ -50,6 +51,10 @@ def first_lines(data: bytes, encoding: str) -> list[str]:
         size += len(line)
         if len(lines) == 200 or size > 200_000:
             break
+    if not lines:
+        raise ValueError("The file is empty.")
+    if len(_CONTROL.findall("".join(lines))) > max(size / 20, 3):
+        raise ValueError(f"The file is not {encoding} text. Save the table as CSV or XLSX.")
     return lines
 
 
@@ -81,7 +86,7 @@ def _guess_separator(lines: list[str]) -> str:
     best = max(shares, key=shares.__getitem__, default=",")
     if shares.get(best, 0) < 0.5 and _evenness(_Dialect(" "), lines)[0] > 0.8:
         words = text.split()
-        if sum(word[-1].isdigit() for word in words) > len(words) / 2:
+        if sum(word[-1].isdigit() for word in words) >= len(words) / 2:
             return " "
     return best if shares.get(best) else ","
 

@@ -2,8 +2,9 @@
 
 import codecs
 import io
+import math
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, filterfalse, islice
 
 from pyclassic._tables import limits
 from pyclassic._tables.cells import EXACT, show
@@ -29,20 +30,38 @@ ENCODINGS = {
     "mac-roman": "Western European (old Mac)",
 }
 _UNICODE = ["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_SAMPLE_BYTES = 32_768
+
+
+def _telling_part(data: bytes) -> bytes:
+    """The first line, and the first of those beyond ASCII: only there do encodings differ."""
+    if data.isascii():
+        return data[:_SAMPLE_BYTES]
+    if b"\0" in data[:_SAMPLE_BYTES]:  # UTF-16 cannot be cut at a line-feed byte
+        return data
+    lines = islice(io.BytesIO(data), limits.MAX_LINES)
+    part = bytearray(next(lines))
+    for line in filterfalse(bytes.isascii, lines):
+        if len(part) > _SAMPLE_BYTES:
+            break
+        part += line
+    return bytes(part)
 
 
 def guess_encoding(data: bytes, notes: list[Note], expected: str = "") -> str:
     """The likeliest encoding. If a legacy one is `expected`, only it competes with Unicode."""
     from charset_normalizer import from_bytes
 
-    legacy = ENCODINGS if expected in ("", *_UNICODE) else [expected]
-    # No looking for a declaration: in a table, "charset=latin1" is somebody's cell.
-    match = from_bytes(data, cp_isolation=[*_UNICODE, *legacy], preemptive_behaviour=False).best()
+    matches = from_bytes(
+        _telling_part(data),
+        cp_isolation=[*_UNICODE, *(ENCODINGS if expected in ("", *_UNICODE) else [expected])],
+        threshold=math.inf,  # it measures how unlike prose a text is, and a table is no prose
+        preemptive_behaviour=False,  # "charset=latin1" would be somebody's cell
+    )
+    # They come best first. But text is hardly ever valid UTF-8 by chance, however odd it looks.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
-        raise ValueError(
-            "The file does not look like text. If it is a table, choose its encoding, "
-            "or save it as CSV UTF-8 or XLSX."
-        )
+        raise ValueError("The file's encoding cannot be told. Choose it, or save as CSV UTF-8.")
     encoding = codecs.lookup(match.encoding).name
     if encoding not in _UNICODE:
         message = (
@@ -64,9 +83,10 @@ def _open(data: bytes, encoding: str) -> io.TextIOWrapper:
 
 def text_lines(data: bytes, encoding: str) -> Iterator[str]:
     """The lines with their ends, decoded piece by piece so that the text is never held whole."""
+    limits.check_lines(max(data.count(b"\n"), data.count(b"\r")))
     stream = _open(data, encoding)
     try:
-        for number in range(1, limits.MAX_LINES + 2):
+        for number in count(1):
             line = stream.readline(limits.MAX_ROW_CHARACTERS + 1)
             if not line:
                 return
@@ -78,21 +98,11 @@ def text_lines(data: bytes, encoding: str) -> Iterator[str]:
             yield line.lstrip("\ufeff").replace("\0", "").replace(EXACT, "")
     except UnicodeError:
         raise ValueError(f"The file is not {encoding} text. Choose another encoding.") from None
-    raise ValueError(
-        f"The file is over the limit of {limits.MAX_ROWS:,} rows or {limits.MAX_LINES:,} lines."
-    )
 
 
 def encoding_previews(data: bytes, lines: int = 3, width: int = 120) -> dict[str, str]:
-    """The first lines under each usual encoding, with U+FFFD for what one cannot decode.
-
-    Plain ASCII looks the same in nearly all of them, so the first lines that differ are shown too.
-    """
-    numbered = enumerate(islice(io.BytesIO(data), limits.MAX_LINES))
-    telling = (line for number, line in numbered if number == 0 or not line.isascii())
-    start = data[: 16 * lines * width]
-    if b"\0" not in start and not data.isascii():  # UTF-16 cannot be cut at a byte
-        start = b"".join(line[: 4 * width].rstrip() + b"\n" for line in islice(telling, lines))
+    """The first telling lines under each usual encoding; U+FFFD marks what one cannot decode."""
+    start = _telling_part(data)[:_SAMPLE_BYTES]
     previews = {}
     for encoding in ENCODINGS:
         shown = start.decode(encoding, "replace").lstrip("\ufeff").splitlines()[:lines]

@@ -50,7 +50,9 @@ class _Profile:
         }
 
     def is_wide(self, row: Record) -> bool:
-        return len(row.filled()) > self.usual_fill / 2
+        """Whether a row spans the table, as a title does not. An index needs no name."""
+        filled = row.filled()
+        return len(filled) > self.usual_fill / 2 or (filled == [1] and self.usual_fill == 2)
 
     def agreement(self, row: Record) -> tuple[int, int]:
         """In columns of numbers or dates, how many cells are of that type and how many not."""
@@ -127,6 +129,8 @@ def _find_header(rows: list[Record], profile: _Profile) -> int | None:
 
 
 def _is_units(row: Record, profile: _Profile) -> bool:
+    if profile.has_values and not tidy("".join(row.cells)).strip("-–— "):  # dashes: no units
+        return True
     agree, differ = profile.agreement(row)
     if agree or not differ or profile.recurring_labels(row):
         return False

@@ -24,6 +24,11 @@ def check_bytes(size: int) -> None:
         raise ValueError(f"The file is over the limit of {MAX_BYTES // MB} MB. Use a part of it.")
 
 
+def check_lines(count: int) -> None:
+    if count > MAX_LINES:
+        raise ValueError(f"The file is over the limit of {MAX_ROWS:,} rows or {MAX_LINES:,} lines.")
+
+
 def check_shape(rows: int, columns: int) -> None:
     """Refuse a table as soon as it is known to have at least so many rows and columns."""
     for count, limit, what in (

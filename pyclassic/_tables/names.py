@@ -1,7 +1,7 @@
 """Giving every column a name of its own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from pyclassic._tables.cells import fold, show, show_some, tidy
 from pyclassic._tables.grid import Grid
@@ -44,12 +44,14 @@ def name_columns(heading: list[str], grid: Grid, notes: list[Note]) -> list[str]
     return distinct
 
 
-def respell(names: list[str], expected: Sequence[str]) -> list[str]:
+def respell(names: list[str], expected: Collection[str]) -> list[str]:
     """Give a second file's columns the first file's names where only case or spacing differ."""
-    absent = {fold(name): name for name in expected if name not in names}
-    return [
-        name if not name or name in expected else absent.pop(fold(name), name) for name in names
-    ]
+
+    def key(name: str) -> str:
+        return fold(name).replace("_", "")
+
+    absent = {key(name): name for name in expected if name not in names}
+    return [name if not name or name in expected else absent.pop(key(name), name) for name in names]
 
 
 def name_by_position(names: list[str], choices: Sequence[Sequence[str]]) -> list[str]:

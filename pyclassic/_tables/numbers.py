@@ -94,11 +94,23 @@ def plain_numbers(cells: list[str], decimal: str) -> Vector | None:
     return None if np.isinf(values).any() else values
 
 
+def likely_thousands_mark(cells: Iterable[str]) -> str:
+    """The mark in 1,170 if it stands among cells like 984, and nothing speaks against it."""
+    marks, has_hundreds = set(), False
+    for cell in cells:
+        if found := AMBIGUOUS.fullmatch(cell):
+            marks.add(found[1])
+        elif "." in cell or "," in cell:
+            return ""
+        has_hundreds |= len(cell) == 3 and cell.isdecimal()
+    return marks.pop() if has_hundreds and len(marks) == 1 else ""
+
+
 def proven_decimal(cells: Iterable[str]) -> str:
     """The decimal mark that more of these cells need: 1,5 needs the comma, 1,500 neither."""
     needs: Counter[str] = Counter()
     for cell in cells:
-        if ("," in cell or "." in cell) and not cell.startswith(EXACT):
+        if ("," in cell or "." in cell) and not (EXACT in cell or AMBIGUOUS.fullmatch(cell)):
             marks = [mark for mark in OTHER_MARK if parse_number(cell, mark)]
             if len(marks) == 1:
                 needs[marks[0]] += 1

@@ -14,7 +14,7 @@ from pyclassic._tables.encoding import guess_encoding
 from pyclassic._tables.grid import Grid
 from pyclassic._tables.libsvm import looks_like_libsvm, open_libsvm
 from pyclassic._tables.names import is_unnamed, name_by_position, name_columns, respell
-from pyclassic._tables.numbers import AMBIGUOUS, proven_decimal
+from pyclassic._tables.numbers import AMBIGUOUS, OTHER_MARK, likely_thousands_mark, proven_decimal
 from pyclassic._tables.options import ReadOptions
 from pyclassic._tables.raw_column import RawColumn
 from pyclassic._tables.records import Note, Source
@@ -82,8 +82,6 @@ def _open(data: bytes, options: ReadOptions, first: Table | None, notes: list[No
         expected = first.options.encoding if first else ""
         options = replace(options, encoding=guess_encoding(data, notes, expected))
     start = first_lines(data, options.encoding)
-    if not start:
-        raise ValueError("The file is empty.")
     undecided = not (options.format or options.separator)
     if options.format == "libsvm" or (undecided and looks_like_libsvm(start)):
         return open_libsvm(data, options, set(first.names) if first else set())
@@ -98,9 +96,13 @@ def _file_decimal(grid: Grid, options: ReadOptions) -> Decimal:
     votes = Counter(filter(None, map(proven_decimal, map(dict.fromkeys, columns))))
     if votes:
         return Decimal(max(".,", key=votes.__getitem__), proven=len(votes) == 1)
-    # Files are separated by semicolons where the comma is taken.
+    if options.separator != ";":
+        return Decimal(".", proven=False)
+    if thousands := max(map(likely_thousands_mark, columns)):
+        return Decimal(OTHER_MARK[thousands], proven=False)
     marks = {found[1] for cells in columns for found in map(AMBIGUOUS.fullmatch, cells) if found}
-    return Decimal("," if options.separator == ";" and "," in marks else ".", proven=False)
+    # Files are separated by semicolons where the comma is taken.
+    return Decimal("," if "," in marks else ".", proven=False)
 
 
 def _is_index(column: Column, heading: list[str]) -> bool:
@@ -119,7 +121,7 @@ def _read(
     names = name_columns(heading, grid, notes)
     if first and header == "none" and not source.names:
         names = name_by_position(names, orders)
-    names = respell(names, list(like))
+    names = respell(names, like)
 
     kinds = {each: column.kind for each, column in like.items()}
     present = list(filter(None, names))

@@ -11,9 +11,11 @@ from pyclassic._tables.cells import show, tidy
 from pyclassic._tables.dates import SPREADSHEET_EPOCH, is_date, parse_date
 from pyclassic._tables.numbers import (
     AMBIGUOUS,
+    OTHER_MARK,
     Number,
     is_number,
     is_sign,
+    likely_thousands_mark,
     parse_number,
     plain_numbers,
     proven_decimal,
@@ -24,7 +26,7 @@ from pyclassic._tables.table import Column
 from pyclassic._typing import Vector
 
 _DATE_NAME = re.compile(r"(?i:(?<![a-z])(date|datum|fecha)(?![a-z]))|Date\b|날짜|일자|日期|日付")
-_ZERO_PADDED = re.compile(r"0[0-9]{3,}|00[0-9]")
+_ZERO_PADDED = re.compile(r"[^\w.,]*(0[0-9]{3,}|00[0-9])\W*")
 _MOST_NOTES = 5  # about one column's stray cells
 
 
@@ -37,8 +39,9 @@ class Decimal(NamedTuple):
 
 def _worth_trying(raw: RawColumn, is_value: Callable[[str], bool]) -> bool:
     """Spares a long column of text from being parsed cell by cell."""
-    sample = raw.present[:: len(raw.present) // 100 + 1]
-    return bool(raw.kind) or sum(map(is_value, sample)) > len(sample) / 4
+    # Both ways, since a few numbers may fill most rows, and many numbers a few rows.
+    samples = (cells[:: len(cells) // 60 + 1] for cells in (raw.present, raw.cells))
+    return bool(raw.kind) or any(sum(map(is_value, cells)) > len(cells) / 4 for cells in samples)
 
 
 def _accept(raw: RawColumn, values: Mapping[str, float], kind: str) -> bool:
@@ -85,24 +88,27 @@ def _note_units(raw: RawColumn, numbers: dict[str, Number]) -> None:
 
 
 def _note_ambiguity(raw: RawColumn, mark: str, decimal: Decimal) -> None:
-    """1,234 may be a thousand or about one. So may 1.234, where a comma is not the separator."""
-    if raw.options.decimal:
+    """1,234 may be a thousand or about one, and so may 1.234, unless other cells tell."""
+    text = "".join(raw.cells)
+    if raw.options.decimal or not ("." in text or "," in text):
         return
-    usual = mark if decimal.proven else "" if raw.options.separator == ";" else "."
-    for cell in raw.cells:
-        if (found := AMBIGUOUS.fullmatch(cell)) and (number := parse_number(cell, mark)):
-            if not found[1] == mark == usual and not proven_decimal(raw.counts):
-                remark = f"is read as {number.value:.15g}; if that is wrong, set the decimal mark"
-                raw.note(cell, remark, "decimal")
+    is_custom = decimal.proven or (mark == "." and raw.options.separator != ";")
+    if is_custom and OTHER_MARK[mark] not in text and not likely_thousands_mark(raw.cells):
+        return
+    if proven_decimal(raw.counts):
+        return
+    for cell in filter(AMBIGUOUS.fullmatch, raw.counts):
+        if number := parse_number(cell, mark):
+            remark = f"is read as {number.value:.15g}; if that is wrong, set the decimal mark"
+            raw.note(cell, remark, "decimal")
             return
 
 
 def _is_code(raw: RawColumn) -> bool:
     """Whether the digits are a code such as 02134, whose zeros a number would lose."""
-    padded = next(filter(_ZERO_PADDED.fullmatch, map(tidy, raw.cells[:200])), None)
-    if padded is None or not all(tidy(cell).isdecimal() for cell in raw.present):
+    cell = next(filter(_ZERO_PADDED.fullmatch, raw.cells), None)
+    if cell is None or not all(tidy(each).isdecimal() for each in raw.present):
         return False
-    cell = next(cell for cell in raw.cells if tidy(cell) == padded)
     raw.note(cell, "starts with a zero, so the column is read as labels")
     return True
 
