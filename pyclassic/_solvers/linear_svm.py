@@ -9,7 +9,7 @@ Both are rewritten as `Hinges`, in variables of moderate size. That changes no a
 is rescaled along with the columns.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -105,8 +105,9 @@ def _solve(
 ) -> Solution:
     """Solve with goals of about 1 and costs that sum to 1. `level` is added to the intercept."""
     unit, total = np.abs(goals).max() or np.float64(1), costs.sum()
-    penalty, shrink = _penalty(design, (2 - power) * np.log(unit) - np.log(total))
+    penalty, scale = _penalty(design, (2 - power) * np.log(unit) - np.log(total))
     problem = Hinges(design.X, signs, goals / unit, costs / total, penalty)
+    design = replace(design, scale=scale)
     minimise = minimise_hinges if power == 1 else minimise_squared
     steps, converged = minimise(problem, tol=tol, max_iter=max_iter)
     if design.has_intercept and power == 1:
@@ -116,7 +117,7 @@ def _solve(
 
     history: list[Snapshot] = []
     for iteration, (v, objective) in enumerate(steps):
-        w, b = design.line(unit * shrink * v)
+        w, b = design.line(unit * v)
         with np.errstate(over="ignore"):  # the objective may be too large to write down
             loss = max(objective - problem.regulariser(v), 0) * total * unit * unit ** (power - 1)
             history = extended(history, Snapshot(iteration, w, b + level, float(w @ w / 2 + loss)))
@@ -124,7 +125,7 @@ def _solve(
 
 
 def _penalty(design: Design, log_strength: float) -> tuple[Vector, Vector]:
-    """Return each column's penalty, strength / scale², and a factor to apply to its weight.
+    """Return each column's penalty, strength / scale², and what to divide its weight by.
 
     A column too small to move any score has a weight in inverse proportion to its penalty. So a
     penalty that would overflow can be capped, and the weight shrunk afterwards.
@@ -132,8 +133,11 @@ def _penalty(design: Design, log_strength: float) -> tuple[Vector, Vector]:
     logs = log_strength - 2 * np.log(design.scale)
     if design.varies.any():
         logs += max(0, np.log(_FAINTEST_PENALTY) - logs[design.varies].max())
-    logs = np.append(np.maximum(logs, -_LARGEST_LOG), [-np.inf] * design.has_intercept)
-    return np.exp(np.minimum(logs, _LARGEST_LOG)), np.exp(-np.maximum(logs - _LARGEST_LOG, 0))
+    penalty = np.exp(np.clip(logs, -_LARGEST_LOG, _LARGEST_LOG))
+    with np.errstate(over="ignore"):  # then the weight is rightly 0
+        shrinking = np.exp(np.log(design.scale) + logs - _LARGEST_LOG)
+    scale = np.where(logs > _LARGEST_LOG, shrinking, design.scale)
+    return np.append(penalty, [0.0] * design.has_intercept), scale
 
 
 def _best_shift(problem: Hinges, v: Vector) -> float:

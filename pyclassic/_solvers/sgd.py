@@ -81,7 +81,7 @@ class Method:
         """The learning rates of `count` steps, numbered from `first`. The very first is 1."""
         t = first + np.arange(count, dtype=np.float64)
         if self.schedule == "optimal":  # 1 / (alpha t), delayed so that it starts at alpha^-1/4
-            return 1 / (self.alpha**0.25 + self.alpha * (t - 1))
+            return np.asarray(1 / (self.alpha**0.25 + self.alpha * (t - 1)))
         if self.schedule == "invscaling":
             return np.asarray(self.eta0 / t**self.power_t)
         return np.full(count, float(self.eta0))
@@ -95,14 +95,11 @@ class Method:
 
     def snapshot(self, iteration: int, theta: Vector, rows: Rows) -> Snapshot:
         objective = self.objective(theta, rows.signed @ theta, rows.weights)
-        if not np.isfinite(objective):
-            raise ValueError(
-                "SGD overflowed. Scale the features, as StandardScaler does, or lower the rate."
-            )
+        _check_overflow(objective)
         return Snapshot(iteration, theta[:-1], float(theta[-1]), objective)
 
 
-@np.errstate(over="ignore", invalid="ignore")  # `snapshot` reports an overflow
+@np.errstate(over="ignore", invalid="ignore")  # they are reported by `_check_overflow`
 def sgd(
     method: Method,
     rows: Rows,
@@ -127,6 +124,7 @@ def sgd(
         weights = rows.weights[order]
         theta = theta.copy()  # the history holds the old one
         margins = one_pass(method, rows.signed, order, weights, theta, first_step)
+        _check_overflow(margins.sum())
         first_step += method.n_steps(n_rows)
         history = extended(history, method.snapshot(epoch + 1, theta, rows))
         if tol is None:
@@ -139,6 +137,13 @@ def sgd(
                 return history, True
             method, stalled = replace(method, eta0=method.eta0 / 5), 0
     return history, False
+
+
+def _check_overflow(value: float) -> None:
+    if not np.isfinite(value):
+        raise ValueError(
+            "SGD overflowed. Scale the features, as StandardScaler does, or lower the rate."
+        )
 
 
 def _row_by_row(

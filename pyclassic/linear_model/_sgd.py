@@ -16,6 +16,7 @@ from pyclassic._solvers.sgd import LOSSES, Method, Rows, sgd
 from pyclassic._typing import Data, Indices, Labels, Matrix, Seed, Vector
 from pyclassic.base import _fitting
 from pyclassic.exceptions import ConvergenceWarning, _warn
+from pyclassic.linear_model._base import WHOLE_OR_NONE
 
 
 class SGDClassifier(LinearClassifierMixin):
@@ -41,7 +42,7 @@ class SGDClassifier(LinearClassifierMixin):
         "shuffle": rules.BOOLEAN,
         "verbose": rules.BOOLEAN | rules.integer(0),
         "epsilon": rules.only(0.1, "it belongs to regression losses, which are not implemented"),
-        "n_jobs": rules.NONE | rules.FINITE,
+        "n_jobs": WHOLE_OR_NONE,
         "random_state": rules.SEED,
         "learning_rate": rules.one_of("optimal", "constant", "invscaling", "adaptive"),
         "eta0": rules.NON_NEGATIVE,
