@@ -73,7 +73,7 @@ class LinearDiscriminantAnalysis(TransformerMixin, LogOddsClassifierMixin):
         X = self._training_matrix(X)
         self.classes_, y = validation.encode_labels(y, len(X))
         n_classes = len(self.classes_)
-        self._check_sizes(*X.shape, n_classes)
+        self._check_sizes(len(X), self.n_features_in_, n_classes)
         scatter = self._scatter = class_scatter(X, y, n_classes, self.tol)
         shares = scatter.counts / len(X)
         self.priors_ = shares if self.priors is None else self._given_priors(n_classes)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyclassic._typing import Indices, Matrix, Vector
+from pyclassic._typing import Data, Indices, Mask, Matrix, Vector
 
 EPSILON = float(np.finfo(np.float64).eps)
 
@@ -49,7 +49,8 @@ def scale_columns(X: Matrix, shares: Vector, *, centre: bool, spare: int = 0) ->
     for group in _column_groups(n_features, n_rows):
         Z[group] /= scale[group, None]
         # The mean of 1e9 ± 1 is off by rounding, which a second pass removes.
-        for _ in range(2 if centre else 0):
+        is_far = (size[group] / scale[group]).max() > 8
+        for _ in range(1 + is_far if centre else 0):
             mean = Z[group] @ shares
             Z[group] -= mean[:, None]
             offset[group] += mean * scale[group]
@@ -72,9 +73,9 @@ def gram_matrix(Z: Matrix, weights: Vector) -> Matrix:
     return gram
 
 
-def is_well_conditioned(gram: Matrix, noise: Vector, limit: float) -> bool:
-    """Whether `gram` stays positive definite after losing its rounding and 1/limit of its trace."""
-    margin = np.diag(gram.trace() / limit + 16 * len(gram) * noise**2)
+def is_well_conditioned(gram: Matrix, noise: Vector) -> bool:
+    """Whether `gram` stays positive definite after losing its rounding and 1e-8 of its trace."""
+    margin = np.diag(1e-8 * gram.trace() + 16 * len(gram) * noise**2)
     try:
         np.linalg.cholesky(gram - margin)
     except np.linalg.LinAlgError:
@@ -82,23 +83,53 @@ def is_well_conditioned(gram: Matrix, noise: Vector, limit: float) -> bool:
     return True
 
 
-def singular_axes(Z: Matrix, shares: Vector, noise: Vector) -> tuple[Vector, Matrix, float]:
+def singular_axes(
+    Z: Matrix, shares: Vector, noise: Vector, gram: Matrix | None
+) -> tuple[Vector, Matrix, float]:
     """The SVD of the weighted table, without the directions that hold only rounding.
 
     Returns the singular values (rank,), the axes (rank, n_columns), and the axes' likely error.
+    Z's Gram matrix, if given, is a short cut that is taken when it loses nothing.
     """
     n_columns, n_rows = Z.shape
-    # The R of a QR factorisation has the table's singular values and axes, in far fewer rows.
-    R = np.empty((0, n_columns))
-    for rows in row_blocks(n_rows, n_columns) if n_rows > 4 * n_columns else [slice(None)]:
-        R = np.linalg.qr(np.hstack([R.T, Z[:, rows] * np.sqrt(shares[rows])]).T, mode="r")
-    _, singular, axes = np.linalg.svd(R, full_matrices=False)
-    # Rounding comes from the arithmetic above, and from storing the data in the first place.
-    arithmetic = 4 * EPSILON * (np.sqrt(n_rows) + n_columns) * singular.max(initial=0)
-    rounding = arithmetic + np.sqrt(axes**2 @ noise**2) / 2
+    precision = 4 * EPSILON * (np.sqrt(n_rows) + n_columns)
+
+    def rounding_in(singular: Vector, axes: Matrix) -> Vector:
+        # It comes from the arithmetic here, and from storing the data in the first place.
+        return np.asarray(precision * singular.max(initial=0) + np.sqrt(axes**2 @ noise**2) / 2)
+
+    if gram is not None:
+        singular, axes, is_small = _axes_from_gram(Z, shares, gram)
+    # Squaring blurs the small directions. That is harmless only if they are all empty.
+    if gram is None or (singular > rounding_in(singular, axes))[is_small].any():
+        singular, axes = _axes_from_table(Z, shares)
+    rounding = rounding_in(singular, axes)
     real = singular > rounding
-    error = rounding[~real].max(initial=arithmetic) / singular[real].min(initial=np.inf)
-    return singular[real], axes[real], float(error)
+    worst = rounding[~real].max(initial=precision * singular.max(initial=0))
+    return singular[real], axes[real], float(worst / singular[real].min(initial=np.inf))
+
+
+def _axes_from_gram(Z: Matrix, shares: Vector, gram: Matrix) -> tuple[Vector, Matrix, Mask]:
+    squares, vectors = np.linalg.eigh(gram)
+    is_small = squares <= 1e-6 * squares.max(initial=0)
+    small_axes = vectors.T[is_small]
+    # The small ones are measured again, on the table itself.
+    blocks = row_blocks(len(shares), len(Z))
+    squares[is_small] = sum((small_axes @ Z[:, rows]) ** 2 @ shares[rows] for rows in blocks)
+    return np.sqrt(squares), vectors.T, is_small
+
+
+def _axes_from_table(Z: Matrix, shares: Vector) -> tuple[Vector, Matrix]:
+    # The R of a QR factorisation has the table's singular values and axes, in far fewer rows.
+    n_columns, n_rows = Z.shape
+    R: Data = np.empty((0, n_columns))
+    if n_rows <= 2 * n_columns:
+        R = (Z * np.sqrt(shares)).T
+    else:
+        for rows in row_blocks(n_rows, n_columns):
+            R = np.linalg.qr(np.hstack([R.T, Z[:, rows] * np.sqrt(shares[rows])]).T, mode="r")
+    vectors, singular, _ = np.linalg.svd(R.T, full_matrices=False)
+    return singular, vectors.T
 
 
 def shortest_basis(axes: Matrix, scale: Vector, error: float) -> tuple[Matrix, Indices]:
@@ -133,3 +164,12 @@ def _independent_columns(axes: Matrix, scale: Vector) -> Indices:
         explained[k] = (axes[:, j] @ axes - explained[:k, j] @ explained[:k]) / np.sqrt(left[j])
         left -= explained[k] ** 2
     return chosen
+
+
+def with_zero_rows(part: Matrix, present: Mask) -> Matrix:
+    """Spread `part` over the rows where `present` is true, and put zeros in the others."""
+    if present.all():
+        return part
+    whole = np.zeros((len(present), part.shape[1]))
+    whole[present] = part
+    return whole

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyclassic._solvers.columns import EPSILON
 from pyclassic._solvers.losses import LinearLoss, Point
-from pyclassic._typing import Matrix
+from pyclassic._typing import Matrix, Vector
 
 
 class Outcome(Enum):
@@ -33,24 +33,35 @@ def newton(loss: LinearLoss, beta: Matrix, *, tol: float, max_iter: int) -> Solu
     """
     with np.errstate(all="ignore"):  # a step that overflows is halved like any other bad step
         point = loss.at(beta)
-        history, previous = [point], np.inf
-        for _ in range(max_iter):
+        history, previous, is_drifting = [point], np.inf, False
+        if max_iter > 10 and loss.n_rows >= max(20_000, 500 * beta.size):
+            history.append(point := head_start(loss, point))
+        while len(history) <= max_iter:
             step = newton_step(loss, point)
             point.curvature.clear()  # as long as the table, and not needed again
             decrement = float(np.vdot(point.gradient, step))
             rounding = 1e-12 * abs(point.value) + loss.noise
             lower = halve_until_lower(loss, point, step, decrement, rounding)
             if lower is None:
-                return Solution(history, Outcome.STALLED)
+                return Solution(history, Outcome.UNBOUNDED if is_drifting else Outcome.STALLED)
             history.append(point := lower)
             if decrement <= max(tol**2 * point.value, rounding):
                 # Near a true minimum the decrement collapses. On the way to infinity it only fades.
-                if not (decrement > previous / 100 and loss.moves_far(step)):
+                is_drifting = decrement > previous / 100 and loss.moves_far(step)
+                if not is_drifting:
                     return Solution(history, Outcome.CONVERGED)
                 if decrement <= rounding:
                     return Solution(history, Outcome.UNBOUNDED)
             previous = decrement
     return Solution(history, Outcome.OUT_OF_STEPS)
+
+
+def head_start(loss: LinearLoss, point: Point) -> Point:
+    """A long table's first step. A rough fit to a sample gets as far as three full steps would."""
+    rough = newton(loss.on_every(13), point.beta, tol=0.1, max_iter=6).history[-1]
+    point.curvature.clear()
+    trial = loss.at(rough.beta)
+    return trial if trial.value < point.value else loss.at(point.beta)
 
 
 def halve_until_lower(
@@ -70,22 +81,26 @@ def halve_until_lower(
 def newton_step(loss: LinearLoss, point: Point) -> Matrix:
     """H^-1 g. Forming H takes n_rows * size² operations, so a large one is never formed."""
     size = point.beta.size
-    if size > 40 and len(loss.design.shares) * size**2 > 2e7:
+    if size > 40 and loss.n_rows * size**2 > 2e7:
         return conjugate_gradients(loss, point)
-    return solve_downhill(loss.hessian(point), point.gradient.reshape(1, size)).reshape(
-        point.beta.shape
-    )
+    step = solve_downhill(loss.hessian(point), point.gradient.ravel())
+    return step.reshape(point.beta.shape)
 
 
-def solve_downhill(hessian: Matrix, gradient: Matrix) -> Matrix:
-    """gradient @ H^-1, with H's eigenvalues made positive, so that the step leads downhill."""
+def solve_downhill(hessian: Matrix, gradient: Vector) -> Vector:
+    """H^-1 g, with H's eigenvalues made positive, so that the step leads downhill."""
     if not np.isfinite(hessian).all():
         return np.full_like(gradient, np.nan)
     unit = np.sqrt(np.abs(hessian.diagonal()))
     unit[unit == 0] = 1
-    values, vectors = np.linalg.eigh(hessian / unit / unit[:, None])
-    vectors /= unit[:, None]
-    return np.asarray((gradient @ vectors / np.maximum(np.abs(values), EPSILON)) @ vectors.T)
+    hessian, gradient = hessian / unit / unit[:, None], gradient / unit
+    try:
+        np.linalg.cholesky(hessian)  # succeeds if they are positive already
+        step = np.linalg.solve(hessian, gradient)
+    except np.linalg.LinAlgError:
+        values, vectors = np.linalg.eigh(hessian)
+        step = vectors @ (gradient @ vectors / np.maximum(np.abs(values), EPSILON))
+    return np.asarray(step / unit)
 
 
 def conjugate_gradients(loss: LinearLoss, point: Point) -> Matrix:

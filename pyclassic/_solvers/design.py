@@ -5,7 +5,7 @@ need be, rotated until they are independent. So the solvers never meet odd units
 columns, and `Design.coefficients` turns their answer back into the caller's w and b.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from pyclassic._solvers.columns import (
     scale_columns,
     shortest_basis,
     singular_axes,
+    with_zero_rows,
 )
 from pyclassic._typing import Indices, Matrix, Vector
 
@@ -30,7 +31,7 @@ class Design:
     penalty     (p, p)       beta @ penalty @ beta is the strength of the L2 penalty times |w|²
     basis       (n_features, rank)  w = basis @ beta[:rank] / scale
     loadings    (rank, n_features)  X = offset + scale * (A[:rank].T @ loadings)
-    redundant   the columns left out as constant or dependent; a penalty may make that needless
+    redundant   columns found constant or dependent; a penalty or a wide table skips the search
     """
 
     A: Matrix
@@ -54,7 +55,7 @@ class Design:
     def coefficients(self, beta: Matrix) -> tuple[Matrix, Vector]:
         """Turn beta, (..., p), into the caller's w, (..., n_features), and b, (...)."""
         with np.errstate(all="ignore"):
-            w = beta[..., : self.rank] @ self.basis.T / self.scale
+            w = beta[..., : self.rank] @ (self.basis.T / self.scale)
             b = beta[..., self.rank :].sum(axis=-1) - w @ self.offset
         if not (np.isfinite(w).all() and np.isfinite(b).all()):
             raise ValueError("The coefficients are too large to store. Rescale X or y.")
@@ -75,38 +76,84 @@ class Design:
 
 def conditioned_design(X: Matrix, shares: Vector, strength: float, intercept: bool) -> Design:
     """The design for minimising  sum(share * loss) + strength |w|² / 2,  whatever X's units."""
-    n_rows, n_features = X.shape
     A, offset, scale, noise = scale_columns(X, shares, centre=intercept, spare=intercept)
-    varying = np.flatnonzero(noise)
-    redundant = np.flatnonzero(noise == 0)
+    varies = noise > 0
+    redundant = np.flatnonzero(~varies)
     if len(redundant):
         A = np.delete(A, redundant, axis=0)
-    rank, noise = len(varying), noise[varying]
+    size, noise = int(varies.sum()), noise[varies]
     with np.errstate(over="ignore"):
         # The penalty is |root * scaled w|². Past the cap, a column's effect is below rounding.
-        root = np.minimum(np.sqrt(strength) / scale[varying], 1e300)
+        root = np.minimum(np.sqrt(strength) / scale[varies], 1e300)
 
-    easy = rank < n_rows and root.max(initial=0) < 1e3
-    if easy:
-        gram = gram_matrix(A, shares)
-        easy = is_well_conditioned(gram[:rank, :rank] + np.diag(root**2), noise, limit=1e8)
-    if easy:
-        basis = loadings = np.eye(rank)
+    # Most tables need nothing more than scaling. The others also get a change of basis.
+    is_mild = root.max(initial=0) < 1e3
+    gram = gram_matrix(A, shares) if is_mild and size < len(X) else None
+    inner = None if gram is None else gram[:size, :size]
+    if gram is not None and is_well_conditioned(gram[:size, :size] + np.diag(root**2), noise):
+        basis = loadings = np.eye(size)
     else:
-        # A Gram matrix squares the condition number, so turn to the SVD of the table itself.
-        singular, axes, error = singular_axes(A[:rank], shares, noise)
-        basis, dependent = shortest_basis(axes, scale[varying], error)
-        redundant = np.sort(np.concatenate([redundant, varying[dependent]]))
-        # Dividing by R makes the features, with the penalty stacked under them, orthonormal.
-        overlap = axes @ basis
-        R = np.linalg.qr(np.vstack([singular[:, None] * overlap, root[:, None] * basis]), mode="r")
-        basis, loadings = basis @ np.linalg.inv(R), R @ np.linalg.solve(overlap, axes)
+        is_wide = is_mild and gram is None
+        change = _by_rows(A[:size], scale[varies], noise, intercept) if is_wide else None
+        if change is None:
+            singular, axes, error = singular_axes(A[:size], shares, noise, inner)
+            basis, dependent = shortest_basis(axes, scale[varies], error)
+            redundant = np.sort(np.concatenate([redundant, np.flatnonzero(varies)[dependent]]))
+            change = _orthonormal(basis, singular, axes, root)
+        basis, loadings = change
         A = _rotated(A, basis)
         gram = gram_matrix(A, shares)
 
     penalty = _penalty_matrix(root[:, None] * basis, len(A))
-    basis, loadings = (_among(part, varying, n_features) for part in (basis, loadings.T))
-    return Design(A, shares, gram, penalty, basis, loadings.T, offset, scale, redundant)
+    basis, loadings = with_zero_rows(basis, varies), with_zero_rows(loadings.T, varies).T
+    return Design(A, shares, gram, penalty, basis, loadings, offset, scale, redundant)
+
+
+def centred_on_the_bulk(design: Design) -> Design:
+    """Centre on the median instead, if a far outlier has dragged a mean away from all other rows.
+
+    Newton's method soon gives the outlier no curvature. The rows that are left would all have
+    nearly one value in that column, and the Hessian could not tell it from the intercept.
+    """
+    features = design.A[: design.rank]
+    sample = np.sort(features[:, :: 1 + features.shape[1] // 64])
+    low, median, high = (sample[:, sample.shape[1] * quarter // 4] for quarter in (1, 2, 3))
+    if not design.has_intercept or not ((low < high) & (abs(median) > 1e3 * (high - low))).any():
+        return design
+    features -= median[:, None]
+    offset = design.offset + design.scale * (median @ design.loadings)
+    return replace(design, offset=offset, gram=gram_matrix(design.A, design.shares))
+
+
+def _orthonormal(
+    basis: Matrix, singular: Vector, axes: Matrix, root: Vector
+) -> tuple[Matrix, Matrix]:
+    """Recombine `basis` until the features, with the penalty stacked under them, are orthonormal.
+
+    A Gram matrix would square the condition number, so this works on the table's own SVD.
+    """
+    overlap = axes @ basis
+    R = np.linalg.qr(np.vstack([singular[:, None] * overlap, root[:, None] * basis]), mode="r")
+    return basis @ np.linalg.inv(R), R @ np.linalg.solve(overlap, axes)
+
+
+def _by_rows(
+    Z: Matrix, scale: Vector, noise: Vector, centred: bool
+) -> tuple[Matrix, Matrix] | None:
+    """A wide table's basis and loadings, if its rows are clearly independent.
+
+    The shortest w is a combination of the rows, so the small matrix X X' is all that is needed.
+    """
+    units = scale[:, None] / scale.max()
+    if units.min() < 1e-100 or noise.max() > 1e-8:
+        return None
+    X = Z * units
+    squares, vectors = np.linalg.eigh(X.T @ X)
+    squares, vectors = squares[int(centred) :], vectors[:, int(centred) :]  # centring costs a rank
+    if squares[0] <= 1e-6 * squares[-1]:
+        return None
+    axes = X @ (vectors / np.sqrt(squares))
+    return np.multiply(axes, units, out=X[:, : len(squares)]), (axes / units).T
 
 
 def plain_design(X: Matrix, shares: Vector, strength: float, intercept: bool) -> Design:
@@ -135,10 +182,3 @@ def _penalty_matrix(root: Matrix, size: int) -> Matrix:
     penalty, rank = np.zeros((size, size)), root.shape[1]
     penalty[:rank, :rank] = root.T @ root
     return penalty
-
-
-def _among(part: Matrix, positions: Indices, size: int) -> Matrix:
-    """A matrix of `size` rows that has `part` at `positions`, and zeros elsewhere."""
-    whole = np.zeros((size, part.shape[1]))
-    whole[positions] = part
-    return whole

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclassic._solvers.columns import (
-    is_well_conditioned,
     row_blocks,
     scale_columns,
     singular_axes,
+    with_zero_rows,
 )
 from pyclassic._typing import Indices, Matrix, Vector
 
@@ -51,15 +51,17 @@ def class_scatter(X: Matrix, y: Indices, n_classes: int, tol: float) -> Scatter:
     Z *= (varies / spread)[:, None]
     gaps, scale, noise = gaps / spread, scale * spread, noise / spread
 
-    singular, axes = _within_axes(Z if varies.all() else Z[varies], shares, noise[varies])
-    all_axes = np.zeros((len(axes), len(Z)))
-    all_axes[:, varies] = axes
-    whitener = all_axes[singular > tol].T / singular[singular > tol]
+    Z = Z if varies.all() else Z[varies]
+    gram = Z @ Z.T / n_rows if len(Z) < n_rows else None
+    singular, axes, _ = singular_axes(Z, shares, noise[varies], gram)
+    del Z
+    axes = with_zero_rows(axes.T, varies).T
+    whitener = axes[singular > tol].T / singular[singular > tol]
     # With too few rows Sw is always singular, and its empty directions say nothing of the classes.
     enough_rows = len(singular) < n_rows - n_classes
-    perfect = _perfect_axes(gaps, all_axes, noise) if enough_rows else whitener[:, :0]
+    perfect = _perfect_axes(gaps, axes, noise) if enough_rows else whitener[:, :0]
     with np.errstate(over="ignore"):
-        root = np.sqrt(n_rows) * singular[:, None] * all_axes * scale
+        root = np.sqrt(n_rows) * singular[:, None] * axes * scale
         whitener = np.hstack([whitener, perfect]) / scale[:, None]
     if not np.isfinite(whitener).all():
         raise ValueError(
@@ -83,16 +85,6 @@ def _subtract_class_means(Z: Matrix, y: Indices, counts: Vector) -> Matrix:
     for rows in blocks:
         Z[:, rows] -= shifts.take(y[rows], axis=1)
     return np.asarray((anchors + shifts).T)
-
-
-def _within_axes(Z: Matrix, shares: Vector, noise: Vector) -> tuple[Vector, Matrix]:
-    """Singular values and axes of the rows' deviations: from Sw itself, if that loses no digits."""
-    if len(Z) < len(shares):
-        covariance = Z @ Z.T / len(shares)
-        if is_well_conditioned(covariance, noise, limit=1e6):
-            variances, axes = np.linalg.eigh(covariance)
-            return np.sqrt(variances), axes.T
-    return singular_axes(Z, shares, noise)[:2]
 
 
 def _perfect_axes(gaps: Matrix, axes: Matrix, noise: Vector) -> Matrix:

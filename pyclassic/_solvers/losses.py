@@ -5,8 +5,9 @@ scores. By the chain rule its gradient is sum(share l'(z) a) and its Hessian sum
 plus the penalty's. `LinearLoss` does those sums, and a subclass supplies l, l' and l''.
 """
 
+import copy
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from pyclassic._typing import Indices, Matrix, Vector
 def sigmoid(z: Matrix) -> Matrix:
     """1 / (1 + e^-z), written so that the exponent is never positive and cannot overflow."""
     small = np.exp(-np.abs(z))
-    return np.where(z >= 0, 1.0, small) / (1 + small)
+    return np.asarray(np.where(z >= 0, 1.0, small) / (1 + small))
 
 
 def softmax(z: Matrix, axis: int = -1) -> Matrix:
@@ -59,6 +60,18 @@ class LinearLoss(ABC):
     @abstractmethod
     def terms(self, z: Matrix, rows: slice) -> tuple[Vector, Matrix, Matrix]:
         """l, l' and l'' of some rows, given their scores z, (n_scores, n_rows)."""
+
+    def on_every(self, stride: int) -> Self:
+        """The same loss, estimated from every `stride`-th row."""
+        rows = slice(None, None, stride)
+        A, shares = self.design.A[:, rows].copy(), self.design.shares[rows]
+        sample = copy.copy(self)
+        sample.blocks = [(rows, A, shares / shares.sum())]
+        return sample
+
+    @property
+    def n_rows(self) -> int:
+        return sum(len(shares) for _, _, shares in self.blocks)
 
     def at(self, beta: Matrix) -> Point:
         gradient = beta @ self.design.penalty
@@ -113,14 +126,13 @@ class LogisticLoss(LinearLoss):
         self.to_classes = np.eye(1)
 
     def terms(self, z: Matrix, rows: slice) -> tuple[Vector, Matrix, Matrix]:
-        # In terms of the log-odds of the wrong class, nothing overflows and nothing cancels.
+        # Written in the odds of the wrong class, l = ln(1 + odds), and nothing cancels.
         sign = self.sign[rows]
-        wrong = sign * z
-        small = np.exp(-np.abs(z))
-        likelier = 1 / (1 + small)
-        rarer = small * likelier
-        p_wrong = rarer + (wrong > 0) * (likelier - rarer)
-        return np.maximum(wrong, 0) + np.log1p(small), sign * p_wrong, likelier * rarer
+        log_odds = sign * z
+        odds = np.exp(np.minimum(log_odds, 700))  # past this e^z overflows, and l = log_odds
+        total = 1 + odds
+        p_wrong = odds / total
+        return np.maximum(np.log(total), log_odds), sign * p_wrong, p_wrong / total
 
     def separates(self, beta: Matrix) -> bool:
         """Whether every row is strictly on its own class's side."""
@@ -167,7 +179,7 @@ class SoftmaxLoss(LinearLoss):
     def slope_change(self, bends: Matrix, dz: Matrix) -> Matrix:
         change = bends * (self.to_classes @ dz)
         change -= bends * change.sum(axis=0)
-        return self.to_classes.T @ change
+        return np.asarray(self.to_classes.T @ change)
 
     def bend_sizes(self, bends: Matrix) -> Vector:
         return np.asarray((bends * (1 - bends)).sum(axis=0) / self.n_scores)

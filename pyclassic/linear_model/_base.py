@@ -54,16 +54,18 @@ def warm_beta(design: Design, last: Iteration | None, to_outputs: Matrix) -> Mat
 
 def warn_if_dependent(model: object, design: Design, cause: str) -> None:
     """Name the columns that add nothing to the others. `cause` says what they make singular."""
-    if len(design.redundant) == 0:
+    n_features = len(design.scale)
+    if design.rank == n_features:
         return
-    names = getattr(model, "feature_names_in_", None)
-    shown = design.redundant[:5] if names is None else names[design.redundant[:5]]
-    listed = ", ".join(map(repr, shown.tolist())) + ("…" if len(design.redundant) > 5 else "")
+    names = getattr(model, "feature_names_in_", np.arange(n_features))
+    listed = ", ".join(map(repr, names[design.redundant[:5]].tolist()))
+    listed += "…" * (len(design.redundant) > 5) + ", counting from 0" * (names.dtype != object)
+    why = f"some are constant or linearly dependent on the others (column {listed})"
+    if len(design.shares) < n_features + design.has_intercept:
+        why = f"{len(design.shares)} rows are too few to keep them from being linearly dependent"
     _warn(
-        f"{cause} is singular: the {len(design.scale)} columns have rank {design.rank}, because "
-        f"some are constant or linearly dependent on the others (column {listed}"
-        f"{', counting from 0' if names is None else ''}). Many coefficients fit equally well, "
-        "and the shortest are returned.",
+        f"{cause} is singular: the {n_features} columns have rank {design.rank}, because {why}. "
+        "Many coefficients fit equally well, and the shortest are returned.",
         DependentColumnsWarning,
     )
 

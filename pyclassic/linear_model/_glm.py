@@ -7,7 +7,7 @@ import numpy as np
 from pyclassic import _rules as rules
 from pyclassic import _validation as validation
 from pyclassic._solvers.descent import Outcome, newton
-from pyclassic._solvers.design import conditioned_design
+from pyclassic._solvers.design import centred_on_the_bulk, conditioned_design
 from pyclassic._solvers.links import FAMILIES, LINKS, DevianceLoss, Function, Link
 from pyclassic._typing import Data, Vector
 from pyclassic.base import BaseEstimator, RegressorMixin, _fitting
@@ -71,6 +71,7 @@ class _GLM(RegressorMixin, BaseEstimator):
         if self.family == "poisson" and not y.any():
             raise ValueError("Every y is 0, but the Poisson family needs a positive mean.")
         design = conditioned_design(X, shares, self.alpha, bool(self.fit_intercept))
+        design = centred_on_the_bulk(design)
         self.link_ = self._chosen_link()
         with np.errstate(all="ignore"):  # the search for a start tries values out of range
             loss = DevianceLoss(design, y, FAMILIES[self.family], self.link_)

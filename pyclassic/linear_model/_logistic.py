@@ -10,7 +10,7 @@ from pyclassic import _rules as rules
 from pyclassic import _validation as validation
 from pyclassic._linear import LogOddsClassifierMixin
 from pyclassic._solvers.descent import Outcome, Solution, gradient_descent, newton
-from pyclassic._solvers.design import conditioned_design, plain_design
+from pyclassic._solvers.design import centred_on_the_bulk, conditioned_design, plain_design
 from pyclassic._solvers.losses import LogisticLoss, SoftmaxLoss
 from pyclassic._typing import Data, Seed
 from pyclassic.base import _fitting
@@ -123,8 +123,11 @@ class LogisticRegression(LogOddsClassifierMixin):
 
         # The solvers minimise the mean loss, which is the sum divided by the total weight.
         strength = 0.0 if self._is_unpenalised() else min(1 / float(self.C) / total, 1e300)
-        make_design = plain_design if self.solver == "gd" else conditioned_design
-        design = make_design(X, weights, strength, bool(self.fit_intercept))
+        problem = X, weights, strength, bool(self.fit_intercept)
+        if self.solver == "gd":
+            design = plain_design(*problem)
+        else:
+            design = centred_on_the_bulk(conditioned_design(*problem))
         n_classes = len(self.classes_)
         loss = LogisticLoss(design, y) if n_classes == 2 else SoftmaxLoss(design, y, n_classes)
         beta = warm_beta(design, self._last if self.warm_start else None, loss.to_classes)
