@@ -70,6 +70,9 @@ class _GLM(RegressorMixin, BaseEstimator):
         X, y, shares, _ = weighted_rows(X, *self._targets(y, sample_weight, len(X)))
         if self.family == "poisson" and not y.any():
             raise ValueError("Every y is 0, but the Poisson family needs a positive mean.")
+        # The Hessian can hold y to the fourth power, which must neither overflow nor vanish.
+        if y.any() and not 1e-60 <= (size := np.abs(y).max()) <= 1e60:
+            raise ValueError(f"Rescale y: its largest size, {size:g}, is outside 1e-60 to 1e60.")
         design = conditioned_design(X, shares, self.alpha, bool(self.fit_intercept))
         design = centred_on_the_bulk(design)
         self.link_ = self._chosen_link()

@@ -18,7 +18,7 @@ GROUPS, AMOUNTS = [[0], [0], [0], [1], [1], [1]], np.array([1.0, 2, 9, 10, 20, 6
 
 @pytest.mark.parametrize("family", ["gaussian", "poisson", "gamma"])
 @pytest.mark.parametrize("link", ["identity", "log", "inverse", Link(np.sqrt, np.square)])
-@pytest.mark.parametrize("unit", [1, 1e-30, 1e30])
+@pytest.mark.parametrize("unit", [1, 1e-58, 1e58])
 def test_every_family_and_link_fits_the_groups_means(family, link, unit):
     model = GeneralizedLinearRegressor(family, link).fit(GROUPS, AMOUNTS * unit)
     assert_allclose(model.predict([[0], [1]]), [4 * unit, 30 * unit], rtol=1e-8)
@@ -85,6 +85,8 @@ def test_an_optimum_on_the_edge_keeps_the_means_valid():
     [
         (PoissonRegressor(), [1, 0, -1], "y >= 0, but row 2"),
         (PoissonRegressor(), [0, 0, 0], "Every y is 0"),
+        (GeneralizedLinearRegressor(), [1e-200, 2e-200, 0], "Rescale y"),
+        (GammaRegressor(), [1, 2, 1e200], "Rescale y"),
         (GammaRegressor(), [1, 0, 2], "y > 0, but row 1"),
         (GeneralizedLinearRegressor(link=(np.log, np.square)), [1, 2, 3], "does not undo"),
         (GeneralizedLinearRegressor(link=(np.ones_like, np.exp)), [1, 2, 3], "monotonic"),
