@@ -6,9 +6,6 @@ A split sends the shares w_L and w_R = 1 - w_L of a node's weight left and right
 
 that is, it maximises  gain = impurity(node) - cost.  With a node's rows sorted by a feature, the
 left side grows by one row from each threshold to the next, so running sums give every gain at once.
-
-The running sums are of integers, in units of 1 / ONE. Being exact, they do not depend on the order
-of the rows, on the other nodes that share the array, or on the machine.
 """
 
 from abc import ABC, abstractmethod
@@ -16,39 +13,13 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pyclassic._solvers.cart.nodes import Groups, Nodes
+from pyclassic._solvers.cart.cuts import ONE, Cuts, Sides
+from pyclassic._solvers.cart.nodes import Nodes
 from pyclassic._typing import Indices, Matrix, Vector
 
-ONE = 2.0**61
-
-Fixed: TypeAlias = NDArray[np.int64]
-# From orderings of the entries, (n_features, n_entries), to the gain of a cut after each entry.
-# Also given are the weights to the left and to the right of each cut, in units of 1 / ONE.
-Gains: TypeAlias = Callable[[Indices, Matrix, Matrix], Matrix]
-
-
-class Sides:
-    """Sums one amount over the left and the right side of every cut."""
-
-    def __init__(self, amounts: Fixed, nodes: Nodes) -> None:
-        self.amounts = amounts
-        totals = nodes.total(amounts)
-        # The sum runs on through all the nodes. It may wrap round, but differences stay exact.
-        at_end = totals.cumsum()
-        # One unit more on each side is too little to matter, and keeps 1/x and log x finite.
-        self.at_start, self.at_end = nodes.spread(at_end - totals - 1), nodes.spread(at_end + 1)
-
-    def __call__(self, order: Indices) -> tuple[Matrix, Matrix]:
-        running = running_sum(self.amounts, order)
-        left = (running - self.at_start).astype(np.float64)
-        return left, np.subtract(self.at_end, running, out=running).astype(np.float64)
-
-
-def running_sum(amounts: Fixed, order: Indices) -> Fixed:
-    ordered = amounts.take(order)
-    return ordered.cumsum(axis=-1, out=ordered)
+# From cuts, and the weights to their left and right in units of 1 / ONE, to their gains.
+Gains: TypeAlias = Callable[[Cuts, Matrix, Matrix], Matrix]
 
 
 class Criterion(ABC):
@@ -64,14 +35,13 @@ class Criterion(ABC):
 
     def measure(self, rows: Indices, weights: Vector, sizes: Indices) -> Nodes:
         """Return the nodes that hold these rows, with their weights, impurities and predictions."""
-        groups = Groups(rows, weights, sizes)
-        summary = np.empty((2 + len(self.targets), len(sizes)))
-        summary[0] = groups.total(weights)
-        summary[2:], summary[1] = self.value_and_impurity(groups, summary[0])
-        return Nodes(rows, weights, sizes, summary)
+        nodes = Nodes(rows, weights, sizes, np.empty((2 + len(self.targets), len(sizes))))
+        nodes.weight[:] = nodes.total(weights)
+        nodes.value[:], nodes.impurity[:] = self.value_and_impurity(nodes)
+        return nodes
 
     @abstractmethod
-    def value_and_impurity(self, groups: Groups, weight: Vector) -> tuple[Matrix, Vector]:
+    def value_and_impurity(self, nodes: Nodes) -> tuple[Matrix, Vector]:
         """Return each node's prediction, (len(targets), n_nodes), and its impurity."""
 
     @abstractmethod
@@ -88,16 +58,16 @@ class SquaredError(Criterion):
         self.exponent = int(np.frexp(np.abs(y).max())[1]) - 400
         self.targets = np.ldexp(y.T, -self.exponent, order="C")
 
-    def value_and_impurity(self, groups: Groups, weight: Vector) -> tuple[Matrix, Vector]:
+    def value_and_impurity(self, nodes: Nodes) -> tuple[Matrix, Vector]:
         # Measured from one of the node's own targets, an offset costs no digits, and equal
         # targets give an impurity of exactly 0.
-        y = self.targets.take(groups.rows, axis=1)
-        origin = y.take(groups.starts, axis=1)
-        y -= groups.spread(origin)
-        mean = groups.total(groups.weights * y) / weight
-        y -= groups.spread(mean)
-        squares = groups.total(groups.weights * y * y).sum(axis=0)
-        return origin + mean, squares / (weight * self.n_outputs)
+        y = self.targets.take(nodes.rows, axis=1)
+        origin = y.take(nodes.starts, axis=1)
+        y -= nodes.spread(origin)
+        mean = nodes.total(nodes.weights * y) / nodes.weight
+        y -= nodes.spread(mean)
+        squares = nodes.total(nodes.weights * y * y).sum(axis=0)
+        return origin + mean, squares / (nodes.weight * self.n_outputs)
 
     def gains(self, nodes: Nodes, shares: Vector) -> Gains:
         residuals = self.targets.take(nodes.rows, axis=1) - nodes.spread(nodes.value)
@@ -116,12 +86,12 @@ def variance_gains(residuals: Matrix, nodes: Nodes, shares: Vector, factor: floa
     terms[:, nodes.starts] -= nodes.total(terms)
     variance *= factor
 
-    def gains(order: Indices, left: Matrix, right: Matrix) -> Matrix:
-        squares = (np.square(running_sum(t, order), dtype=np.float64) for t in terms)
+    def gains(cuts: Cuts, left: Matrix, right: Matrix) -> Matrix:
+        squares = (np.square(cuts.running_sum(t), dtype=np.float64) for t in terms)
         gain: Matrix = next(squares)
         for square in squares:
             gain += square
-        gain *= variance / (left * right)
+        gain *= cuts.at(variance) / (left * right)
         return gain
 
     return gains
@@ -135,9 +105,9 @@ class ClassCriterion(Criterion):
         is_class = codes.T[:, None, :] == np.arange(n_classes)[:, None]
         self.targets = np.ascontiguousarray(is_class.reshape(-1, len(codes)))
 
-    def value_and_impurity(self, groups: Groups, weight: Vector) -> tuple[Matrix, Vector]:
-        p = groups.total(groups.weights * self.targets.take(groups.rows, axis=1)) / weight
-        return p, self.impurity_terms(p).sum(axis=0) / self.n_outputs
+    def value_and_impurity(self, nodes: Nodes) -> tuple[Matrix, Vector]:
+        p = nodes.total(nodes.weights * self.targets.take(nodes.rows, axis=1)) / nodes.weight
+        return p, np.add.reduce(self.impurity_terms(p)) / self.n_outputs
 
     @abstractmethod
     def impurity_terms(self, p: Matrix) -> Matrix:
@@ -182,13 +152,13 @@ class Entropy(ClassCriterion):
             product *= x
             return product
 
-        def gains(order: Indices, left: Matrix, right: Matrix) -> Matrix:
-            within = np.zeros(order.shape)
+        def gains(cuts: Cuts, left: Matrix, right: Matrix) -> Matrix:
+            within: Matrix | float = 0.0
             for sides in classes:
-                class_left, class_right = sides(order)
+                class_left, class_right = sides(cuts)
                 within += h(class_left) + h(class_right)
             cost = (h(left) + h(right) - within / self.n_outputs) * (1 / ONE)
-            gain: Matrix = impurity - cost
+            gain: Matrix = cuts.at(impurity) - cost
             return gain
 
         return gains

@@ -1,7 +1,7 @@
 """Trees as they were grown, level after level, and how they become numbered, separate trees."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -52,7 +52,7 @@ class Draft:
         size = np.ones(len(self.sizes), dtype=np.intp)  # of the branch that starts at each node
         for parents, left, right in reversed(self.families):
             size[parents] = 1 + (size[left] + size[right]) * self.is_split[parents]
-        number = size.cumsum() - size  # right for the roots, which come first
+        number: Indices = size.cumsum() - size  # right for the roots, which come first
         for parents, left, right in self.families:
             number[left] = number[parents] + 1
             number[right] = number[left] + size[left]
@@ -84,6 +84,7 @@ class Draft:
         explained = np.zeros(len(source))
         np.divide(self.decrease[source], root_impurity, out=explained, where=is_split)
         depths = np.maximum.reduceat(self.depth[source], bounds[:-1]).tolist()
+        arrays: tuple[Any, ...]
         arrays = feature, threshold, impurity, self.sizes[source], weight, value, steps, explained
         return [
             Tree(n_features, depth, *[array[start:stop] for array in arrays])

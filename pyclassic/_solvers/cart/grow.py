@@ -68,7 +68,7 @@ def grow_levels(splitter: Splitter, nodes: Nodes, keys: Keys | None, min_decreas
         accepted = (splits.gain > -np.inf) & (decrease >= min_decrease * (1 - TIE))
         if contenders:
             accepted = contenders.admit(parents, tree, decrease, accepted)
-        if not accepted.all():
+        if np.count_nonzero(accepted) < len(accepted):
             if not accepted.any():
                 break
             nodes, splits = nodes.select(accepted), Splits(*(part[accepted] for part in splits))
@@ -85,7 +85,8 @@ def grow_levels(splitter: Splitter, nodes: Nodes, keys: Keys | None, min_decreas
 
 def divide(X: Matrix, nodes: Nodes, splits: Splits) -> tuple[Indices, Vector, Indices]:
     """Return the children's rows, weights and sizes: all the left children, then all the right."""
-    goes_right = X[nodes.rows, nodes.spread(splits.feature)] > nodes.spread(splits.threshold)
+    cells = nodes.rows * X.shape[1] + nodes.spread(splits.feature)
+    goes_right = X.take(cells) > nodes.spread(splits.threshold)
     n_right = nodes.total(goes_right)
     order = goes_right.argsort(kind="stable")
     return nodes.rows[order], nodes.weights[order], np.concatenate([nodes.sizes - n_right, n_right])

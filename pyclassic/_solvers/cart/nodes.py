@@ -19,33 +19,25 @@ from numpy.typing import NDArray
 from pyclassic._typing import Indices, Mask, Matrix, Vector
 
 
-class Groups:
-    """Weighted rows, grouped by the node that they reach. No node is empty, and no weight is 0."""
-
-    def __init__(self, rows: Indices, weights: Vector, sizes: Indices) -> None:
-        self.rows, self.weights, self.sizes = rows, weights, sizes
-        self.ends = sizes.cumsum()
-        self.starts = self.ends - sizes
-
-    def total(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Sum within each node: (..., n_entries) -> (..., n_nodes)."""
-        return np.add.reduceat(values, self.starts, axis=-1)
-
-    def spread(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Give each entry its node's value: (..., n_nodes) -> (..., n_entries)."""
-        return values.repeat(self.sizes, axis=-1)
-
-
-class Nodes(Groups):
-    """Groups that have been measured.
+class Nodes:
+    """Weighted rows, grouped by the node that they reach. No node is empty, and no weight is 0.
 
     `summary` has a column for each node: its weight, its impurity, and then its prediction.
     """
 
     def __init__(self, rows: Indices, weights: Vector, sizes: Indices, summary: Matrix) -> None:
-        super().__init__(rows, weights, sizes)
-        self.summary = summary
+        self.rows, self.weights, self.sizes, self.summary = rows, weights, sizes, summary
         self.weight, self.impurity, self.value = summary[0], summary[1], summary[2:]
+        self.ends = np.add.accumulate(sizes)
+        self.starts = self.ends - sizes
+
+    def total(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Sum within each node: (..., n_entries) -> (..., n_nodes)."""
+        return np.add.reduceat(values, self.starts, -1)
+
+    def spread(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Give each entry its node's value: (..., n_nodes) -> (..., n_entries)."""
+        return values.repeat(self.sizes, -1)
 
     def select(self, chosen: Mask) -> "Nodes":
         """Return the chosen nodes alone."""

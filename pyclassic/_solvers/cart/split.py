@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyclassic._solvers.cart.chance import Keys, shuffled_features
-from pyclassic._solvers.cart.criteria import ONE, Criterion, Sides
+from pyclassic._solvers.cart.criteria import Criterion
+from pyclassic._solvers.cart.cuts import ONE, Cuts, Ranks, Sides, Sorter, ranks_of
 from pyclassic._solvers.cart.nodes import Nodes
 from pyclassic._typing import Indices, Matrix, Vector
 
-CELLS = 2**15  # cuts scored in one go: enough to hide the cost of a call, few enough for the cache
+CELLS = 2**16  # cuts scored in one go: enough to hide the cost of a call, few enough for the cache
 TIE = 1e-9  # gains that differ by less than this fraction are equal but for rounding
 NO_GAIN = 1e-13  # and so are gains that differ by less than this fraction of the node's impurity
 
@@ -50,7 +50,7 @@ class Splitter:
     """Finds splits of the rows of X, (n_rows, n_features)."""
 
     def __init__(self, X: Matrix, criterion: Criterion, limits: Limits) -> None:
-        self.X, self.criterion, self.limits = X, criterion, limits
+        self.X, self.criterion, self.limits = np.ascontiguousarray(X), criterion, limits
         self.ranks = ranks_of(X)
 
     def best_splits(self, nodes: Nodes, min_weight: Vector | None, keys: Keys | None) -> Splits:
@@ -93,7 +93,7 @@ class Splitter:
         n_entries, every_node = len(nodes.rows), np.arange(len(nodes.sizes))
         node_of, noise = nodes.spread(every_node), NO_GAIN * nodes.impurity
         for first, order, gains in self.scored_cuts(features, nodes, min_weight):
-            top = np.maximum.reduceat(gains.max(axis=0), nodes.starts)
+            top = np.maximum.reduceat(np.maximum.reduce(gains), nodes.starts)
             good_enough = top * (1 - TIE) - noise
             # Cells are numbered by feature and then by threshold: the lowest good one wins.
             good = (gains >= nodes.spread(good_enough)).ravel().nonzero()[0]
@@ -118,45 +118,37 @@ class Splitter:
         Row i is about the feature tried in place first + i: order[i] sorts each node's entries by
         it, and gains[i, j] is the gain of a cut after order[i, j], or -inf if that is not allowed.
         """
-        n_entries, entries = len(nodes.rows), np.arange(len(nodes.rows))
         shares = nodes.weights / nodes.spread(nodes.weight) * ONE
-        gains_of = self.criterion.gains(nodes, shares)
-        weight_sides = Sides(shares.astype(np.int64), nodes)
-        # Where rows weigh the same, the weight on each side is the same in any order.
-        same_sides = weight_sides(entries) if (nodes.weights == nodes.weights[0]).all() else None
-        too_few = cuts_near_ends(nodes, self.limits.min_samples_leaf)
+        gains_of, sort = self.criterion.gains(nodes, shares), Sorter(nodes, len(self.X))
+        n_left = sort.places + 1
+        n_right = nodes.spread(nodes.sizes) - n_left
+        too_few = np.minimum(n_left, n_right) < self.limits.min_samples_leaf
+        # Where rows weigh the same, the weight on each side does not depend on their order.
+        uneven = np.count_nonzero(nodes.weights != nodes.weights[0])
+        weight_sides = Sides(shares.astype(np.int64), nodes) if uneven else None
 
-        # One integer holds (node, rank, entry), so sorting it sorts by rank within each node.
-        entry_bits, rank_bits = n_entries.bit_length(), len(self.X).bit_length()
-        node_bits = np.arange(len(nodes.sizes), dtype=np.int64) << (rank_bits + entry_bits)
-        node_and_entry = nodes.spread(node_bits) | entries
         ranks = self.ranks_at(features, nodes)
-        step = max(1, 2 * CELLS // n_entries)
+        step = max(1, 2 * CELLS // len(nodes.rows))
         for first in range(0, len(ranks), step):
-            packed = ranks[first : first + step].astype(np.int64, order="C")
-            packed <<= entry_bits
-            packed |= node_and_entry
-            packed.sort()
-            order = (packed & (2**entry_bits - 1)).astype(np.intp, copy=False)
-            left, right = same_sides or weight_sides(order)
-            gains = gains_of(order, left, right)
-
-            packed >>= entry_bits
-            flat = packed.ravel()
-            np.putmask(gains.ravel()[:-1], flat[:-1] == flat[1:], -np.inf)  # between equal values
-            gains[:, too_few] = -np.inf
+            order, tied = sort(ranks[first : first + step])
+            cuts = Cuts(order, tied | too_few)
+            if weight_sides:
+                left, right = weight_sides(cuts)
+            else:
+                left, right = cuts.at(n_left * shares), cuts.at(n_right * shares + 1)
+            gains = gains_of(cuts, left, right)
             if min_weight is not None:
                 least = nodes.spread(min_weight / nodes.weight * (ONE * (1 - TIE)))
-                np.copyto(gains, -np.inf, where=np.minimum(left, right) < least)
-            yield first, order, gains
+                np.copyto(gains, -np.inf, where=np.minimum(left, right) < cuts.at(least))
+            yield first, order, cuts.table(gains)
 
-    def ranks_at(self, features: Indices | None, nodes: Nodes) -> NDArray[np.int32]:
+    def ranks_at(self, features: Indices | None, nodes: Nodes) -> Ranks:
         """Return each entry's rank in each feature that its node tries: (n_tried, n_entries)."""
         if features is None:
             return self.ranks.take(nodes.rows, axis=0).T
         cells: Indices = nodes.spread(features)
         cells += nodes.rows * self.X.shape[1]
-        return self.ranks.take(cells)
+        return self.ranks.take(cells, mode="clip")
 
 
 def candidate_costs(
@@ -181,26 +173,6 @@ def scaled_weights(weights: Vector) -> tuple[Vector, int]:
     """Bring the largest weight near 1 by a power of two, which changes no digit. Return both."""
     exponent = int(np.frexp(weights.max())[1])
     return np.maximum(np.ldexp(weights, -exponent), np.finfo(np.float64).tiny), exponent
-
-
-def ranks_of(X: Matrix) -> NDArray[np.int32]:
-    """Replace each value by the number of distinct smaller values in its column."""
-    ranks = np.empty(X.shape[::-1], dtype=np.int32)
-    for rank, column in zip(ranks, X.T, strict=True):
-        values = np.ascontiguousarray(column)
-        order = values.argsort()  # need not be stable, as equal values get one rank
-        values = values[order]
-        rank[order[0]] = 0
-        rank[order[1:]] = (values[1:] != values[:-1]).cumsum()
-    return np.ascontiguousarray(ranks.T)
-
-
-def cuts_near_ends(nodes: Nodes, min_rows: int) -> Indices:
-    """Return the entries after which a cut would leave fewer than `min_rows` on one side."""
-    if min_rows == 1:
-        return nodes.ends - 1
-    on_left = np.arange(1, len(nodes.rows) + 1) - nodes.spread(nodes.starts)
-    return np.flatnonzero(np.minimum(on_left, nodes.spread(nodes.sizes) - on_left) < min_rows)
 
 
 def midpoints(low: Vector, high: Vector) -> Vector:

@@ -12,7 +12,7 @@ from pyclassic._typing import Indices, Mask, Matrix, Vector
 
 LEAF = -1  # a leaf's children
 UNDEFINED = -2  # a leaf's feature and threshold
-WALKERS = 2**14  # rows that walk down together: few enough to stay in the cache
+WALKERS = 2**15  # rows that walk down together: few enough to stay in the cache
 
 
 @dataclass(eq=False, repr=False)
@@ -81,38 +81,40 @@ class Stack:
 
     def step(self, nodes: Indices, cells: Vector, row_starts: Indices) -> Indices:
         """Return the next node of each row. `cells` is X, flattened."""
-        at = self.feature.take(nodes)
+        # "clip" is the quickest mode. It also serves leaves, whose undefined feature may point
+        # outside X: there, any cell will do.
+        at = self.feature.take(nodes, mode="clip")
         at += row_starts
-        # At a leaf any cell will do, but its undefined feature may point outside X.
-        goes_right = cells.take(at, mode="clip") > self.threshold.take(nodes)
+        goes_right = cells.take(at, mode="clip") > self.threshold.take(nodes, mode="clip")
         side = nodes + nodes
         side += goes_right
-        children: Indices = self.steps.take(side)
+        children: Indices = self.steps.take(side, mode="clip")
         children += nodes
         return children
 
     def leaves(self, X: Matrix) -> Indices:
         """Return the leaf that each row reaches in each tree: (n_trees, n_rows)."""
-        cells = X.ravel()
-        leaves = self.roots.repeat(len(X))
-        row_starts = np.tile(np.arange(0, X.size, X.shape[1]), len(self.roots))
-        for first in range(0, len(leaves), WALKERS):
-            walking = np.arange(first, min(first + WALKERS, len(leaves)))
-            nodes, starts = leaves[walking], row_starts[walking]
-            while len(walking):
-                for _ in range(4):  # sending the arrivals home costs as much as a step
-                    nodes = self.step(nodes, cells, starts)
-                leaves[walking] = nodes
-                going_on = (self.feature.take(nodes) != UNDEFINED).nonzero()[0]
-                walking, nodes, starts = walking[going_on], nodes[going_on], starts[going_on]
+        size = WALKERS // len(self.roots)
+        return np.hstack([self.walk(X[first : first + size]) for first in range(0, len(X), size)])
+
+    def walk(self, X: Matrix) -> Indices:
+        cells, nodes = X.ravel(), self.roots.repeat(len(X))
+        starts = np.tile(np.arange(0, X.size, X.shape[1]), len(self.roots))
+        leaves, walking = np.empty_like(nodes), np.arange(len(nodes))
+        while len(walking):
+            for _ in range(4):  # sending the arrivals home costs as much as a step
+                nodes = self.step(nodes, cells, starts)
+            leaves[walking] = nodes
+            going_on = (self.feature.take(nodes) != UNDEFINED).nonzero()[0]
+            walking, nodes, starts = walking[going_on], nodes[going_on], starts[going_on]
         return leaves.reshape(len(self.roots), len(X))
 
 
 def leaves_of(trees: Sequence[Tree], X: Matrix) -> Iterator[Indices]:
     """Yield, for each tree in turn, the leaf that each row of X reaches."""
     X = np.ascontiguousarray(X)
-    # Walking trees together saves calls, which matters for few rows, but copies their nodes.
-    together = max(1, min(4 * WALKERS // len(X), 16 * WALKERS // trees[0].node_count))
+    # Walking trees together saves calls and trips through X, but copies their nodes.
+    together = min(max(8, WALKERS // len(X)), 1 + 8 * WALKERS // trees[0].node_count)
     for first in range(0, len(trees), together):
         stack = Stack(trees[first : first + together])
         yield from stack.leaves(X) - stack.roots[:, None]

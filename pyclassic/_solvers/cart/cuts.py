@@ -1,0 +1,109 @@
+"""The places where nodes could be cut in two, and sums over the rows on each side.
+
+The sums are of integers, in units of 1 / ONE. Being exact, they do not depend on the order of the
+rows, on the other nodes that share the array, or on the machine.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyclassic._solvers.cart.nodes import Nodes
+from pyclassic._typing import Indices, Mask, Matrix
+
+ONE = 2.0**61
+
+Fixed: TypeAlias = NDArray[np.int64]
+Ranks: TypeAlias = NDArray[np.unsignedinteger[Any]]
+
+
+def ranks_of(X: Matrix) -> Ranks:
+    """Replace each value by the number of distinct smaller values in its column."""
+    ranks = np.empty(X.shape[::-1], dtype=np.min_scalar_type(len(X)))
+    for rank, column in zip(ranks, X.T, strict=True):
+        values = np.ascontiguousarray(column)
+        order = values.argsort()  # need not be stable, as equal values get one rank
+        values = values.take(order)
+        rank[order[0]] = 0
+        rank[order[1:]] = (values[1:] != values[:-1]).cumsum()
+    return np.ascontiguousarray(ranks.T)
+
+
+class Sorter:
+    """Orders the entries of every node by rank, with one sort of plain integers.
+
+    A node of up to 2^b rows owns the next 2^b * n_ranks integers. An entry becomes the one at
+    rank * 2^b + (its place in the node), so after sorting, the low b bits say which entry it was.
+    """
+
+    def __init__(self, nodes: Nodes, n_ranks: int) -> None:
+        room = np.int64(1) << np.frexp(nodes.sizes - 1)[1]  # 2^b
+        ends = room.cumsum() << n_ranks.bit_length()
+        kind = np.uint32 if ends[-1] < 2**32 else np.uint64  # the narrow kind sorts twice as fast
+        self.starts, self.room = nodes.spread(nodes.starts), nodes.spread(room.astype(kind))
+        self.places = np.arange(len(nodes.rows)) - self.starts
+        firsts = ends - (room << n_ranks.bit_length())
+        self.origins = (nodes.spread(firsts) + self.places).astype(kind)
+
+    def __call__(self, ranks: Ranks) -> tuple[Indices, Mask]:
+        """For ranks (n_features, n_entries), return the order, and where the next value is equal."""
+        keys = np.multiply(ranks, self.room, order="C")
+        keys += self.origins
+        keys.sort()
+        low_bits = self.room - 1
+        order = (keys & low_bits).astype(np.intp)
+        order += self.starts
+        keys |= low_bits
+        tied = np.ones(keys.shape, dtype=bool)
+        np.equal(keys[:, :-1], keys[:, 1:], out=tied[:, :-1])
+        return order, tied
+
+
+class Cuts:
+    """The cut after each entry, in each of several orders, (n_features, n_entries).
+
+    Where most cuts are `barred`, as in columns with few distinct values, only the rest are scored.
+    """
+
+    def __init__(self, order: Indices, barred: Mask) -> None:
+        self.order, self.barred, self.cells = order, barred, None
+        if np.count_nonzero(barred) > 0.6 * barred.size:
+            self.cells = np.flatnonzero(~barred)
+            self.entries = self.cells % order.shape[1]
+
+    def running_sum(self, amounts: Fixed) -> Fixed:
+        """Return the sum of the entries' amounts up to each cut, from the start of the array."""
+        sums = amounts.take(self.order, mode="clip")  # nothing is clipped, but it is quicker
+        sums.cumsum(axis=1, out=sums)
+        return sums if self.cells is None else sums.take(self.cells)
+
+    def at(self, by_position: NDArray[Any]) -> NDArray[Any]:
+        """Line up with the cuts an array (n_entries,) that is the same in every order."""
+        return by_position if self.cells is None else by_position.take(self.entries)
+
+    def table(self, scores: Matrix) -> Matrix:
+        """Return the cuts' scores as (n_features, n_entries), with -inf for those barred."""
+        if self.cells is None:
+            np.putmask(scores, self.barred, -np.inf)
+            return scores
+        table = np.full(self.order.shape, -np.inf)
+        table.put(self.cells, scores)
+        return table
+
+
+class Sides:
+    """Sums one amount over the left and the right side of every cut."""
+
+    def __init__(self, amounts: Fixed, nodes: Nodes) -> None:
+        self.amounts = amounts
+        totals = nodes.total(amounts)
+        # The sum runs on through all the nodes. It may wrap round, but differences stay exact.
+        at_end = totals.cumsum()
+        # One unit more on each side is too little to matter, and keeps 1/x and log x finite.
+        self.at_start, self.at_end = nodes.spread(at_end - totals - 1), nodes.spread(at_end + 1)
+
+    def __call__(self, cuts: Cuts) -> tuple[Matrix, Matrix]:
+        running = cuts.running_sum(self.amounts)
+        left = (running - cuts.at(self.at_start)).astype(np.float64)
+        return left, np.subtract(cuts.at(self.at_end), running, out=running).astype(np.float64)
