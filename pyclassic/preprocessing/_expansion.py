@@ -15,7 +15,7 @@ from pyclassic.base import BaseEstimator, TransformerMixin, _fitting
 from pyclassic.preprocessing._limits import check_output_size
 
 _MAX_DEGREE = 100
-_BLOCK_CELLS = 2**15  # small enough to stay in the processor's cache
+_BLOCK_CELLS = 2**17  # small enough to stay in the processor's cache
 
 
 def _degree_range(degree: Any) -> tuple[int, ...]:
@@ -85,11 +85,12 @@ class PolynomialFeatures(TransformerMixin, BaseEstimator):
         """Return the products, (n_rows, n_output_features), always as floats."""
         X = self._query_matrix(X)
         self._check_size(len(X), self._n_products)
-        products = np.empty((len(X), self._n_products), order=self.order)
+        wanted = np.empty((len(X), self.n_output_features_), order=self.order)
         with np.errstate(over="ignore", invalid="ignore"):
-            _fill_products(products, X, self._degrees.stop - 1, self.interaction_only)
-        # Lower degrees were needed to build the higher ones, even if they are not wanted.
-        wanted = products[:, -self.n_output_features_ :]
+            for rows in _blocks(len(X), self._n_products):
+                products = _products(X[rows], self._n_products, self.interaction_only)
+                # Lower degrees were needed to build the higher ones, even if they are not wanted.
+                wanted[rows] = products[:, -self.n_output_features_ :]
         if self.include_bias:
             wanted[:, 0] = 1
         if not np.isfinite(wanted).all():
@@ -97,7 +98,7 @@ class PolynomialFeatures(TransformerMixin, BaseEstimator):
                 f"Products of degree {self.degree} overflow: X reaches {np.abs(X).max():g}. "
                 "Scale the features first, or lower the degree."
             )
-        return np.asarray(wanted, order=self.order)
+        return wanted
 
     @property
     def powers_(self) -> Indices:
@@ -133,16 +134,21 @@ class PolynomialFeatures(TransformerMixin, BaseEstimator):
         check_output_size("PolynomialFeatures", n_rows, n_columns, advice)
 
 
-def _fill_products(out: Matrix, X: Matrix, highest: int, distinct: bool) -> None:
-    """Write the products of degree 0 to `highest` into `out`, at one multiplication a cell.
+def _blocks(n_rows: int, n_columns: int) -> list[slice]:
+    step = max(1, _BLOCK_CELLS // n_columns)
+    return [slice(start, start + step) for start in range(0, n_rows, step)]
+
+
+def _products(X: Matrix, count: int, distinct: bool) -> Matrix:
+    """Return the first `count` products, degree by degree, at one multiplication a cell.
 
     The terms that begin with feature j are x_j times the terms of one degree less that begin with
     j or later (later only, if the factors must be `distinct`), and those lie side by side.
     """
     n_features = X.shape[1]
-    out[:, 0] = 1
+    out = np.ones((len(X), count), order="F")
     starts, filled = [0] * (n_features + 1), 1  # where the terms that begin with each feature start
-    for _ in range(highest):
+    while filled < count:
         previous, end, starts = starts, filled, []
         for j in range(n_features):
             lower = out[:, previous[j + 1 if distinct else j] : end]
@@ -150,6 +156,7 @@ def _fill_products(out: Matrix, X: Matrix, highest: int, distinct: bool) -> None
             starts.append(filled)
             filled += lower.shape[1]
         starts.append(filled)
+    return out
 
 
 class RBFFeatures(TransformerMixin, BaseEstimator):
@@ -193,11 +200,9 @@ class RBFFeatures(TransformerMixin, BaseEstimator):
         advice = "Pass fewer landmarks, or use an RBF kernel."
         check_output_size("RBFFeatures", len(X), n_landmarks, advice)
         squares = np.zeros((len(X), n_landmarks))
-        step = max(1, _BLOCK_CELLS // n_landmarks)
         # Subtract before squaring: x² - 2 x l + l² loses small distances between large numbers.
         with np.errstate(over="ignore"):  # infinitely far is similarity 0
-            for start in range(0, len(X), step):
-                rows = slice(start, start + step)
+            for rows in _blocks(len(X), n_landmarks):
                 for x, landmark in zip(X[rows].T, self.landmarks_.T, strict=True):
                     squares[rows] += (x[:, None] - landmark) ** 2
             squares *= -self.gamma

@@ -55,6 +55,12 @@ def test_powers_of_integers_do_not_wrap():
     assert_allclose(out, [[1, 7e4, 4.9e9, 3.43e14, 2.401e19]])
 
 
+def test_products_of_many_rows():
+    a, b = np.random.RandomState(0).randn(2, 50_000)
+    out = PolynomialFeatures(include_bias=False).fit_transform(np.c_[a, b])
+    assert_array_equal(out, np.c_[a, b, a * a, a * b, b * b])
+
+
 def test_products_that_overflow_are_refused():
     with pytest.raises(ValueError, match="Scale the features"):
         PolynomialFeatures(3).fit_transform([[1e150, 0]])
@@ -81,7 +87,7 @@ def test_similarity_features_of_the_book(offset):
 
 
 def test_every_row_is_a_landmark_by_default():
-    X = np.random.RandomState(0).randn(300, 3)
+    X = np.random.RandomState(0).randn(500, 3)
     expected = np.exp(-0.5 * ((X[:, None] - X) ** 2).sum(axis=2))
     assert_allclose(RBFFeatures(gamma=0.5).fit_transform(X), expected)
     with pytest.raises(ValueError, match="landmarks have 2 features"):

@@ -19,7 +19,8 @@ TRANSFORMERS = [
     SimpleImputer(strategy="median", add_indicator=True),
 ]
 COMPOSITES = [
-    ColumnTransformer([("first", StandardScaler(), [0])], remainder=PolynomialFeatures()),
+    ColumnTransformer([("first", StandardScaler(), [0])], remainder=SimpleImputer()),
+    ColumnTransformer([("first", RBFFeatures(), [0])], remainder=PolynomialFeatures()),
     make_pipeline(StandardScaler(), PolynomialFeatures()),
     make_pipeline(PolynomialFeatures(1), LogisticRegression()),
     make_pipeline(StandardScaler(), Ridge()),
