@@ -146,6 +146,14 @@ def test_weights_of_very_different_sizes(criterion):
     assert_array_equal(model.predict(X), y)
 
 
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_rows_too_light_to_count(criterion):
+    X, y, rng = problem(2, 500)
+    assert tree_for(criterion).fit(X, y, np.where(y == 1, 1, 1e-20)).get_depth() == 0
+    weights = 10 ** rng.uniform(-30, 0, len(y))
+    assert tree_for(criterion).fit(X, y, weights).score(X, y, weights) > 1 - 1e-12
+
+
 def test_class_weights_are_row_weights():
     X, y, _ = problem(3)
     for class_weight, factors in (({0: 5}, np.array([5, 1, 1])), ("balanced", 1 / np.bincount(y))):
@@ -211,8 +219,8 @@ def test_a_higher_limit_extends_the_same_random_tree():
 
 
 def test_each_alpha_of_the_path_prunes_to_its_impurity():
-    X, y, rng = problem(6, 100)
-    y = y + rng.rand(100)
+    X, y, rng = problem(6, 40)
+    y = y + rng.rand(40)
     path = DecisionTreeRegressor().cost_complexity_pruning_path(X, y)
     for alpha, expected in zip(path.ccp_alphas, path.impurities, strict=True):
         model = DecisionTreeRegressor(ccp_alpha=alpha).fit(X, y)

@@ -107,7 +107,9 @@ class ClassCriterion(Criterion):
 
     def value_and_impurity(self, nodes: Nodes) -> tuple[Matrix, Vector]:
         p = nodes.total(nodes.weights * self.targets.take(nodes.rows, axis=1)) / nodes.weight
-        return p, np.add.reduce(self.impurity_terms(p)) / self.n_outputs
+        # Beside a share that rounds to 1, the other classes weigh too little to count.
+        is_mixed = np.add.reduce(p == 1) < self.n_outputs
+        return p, np.add.reduce(self.impurity_terms(p)) * is_mixed / self.n_outputs
 
     @abstractmethod
     def impurity_terms(self, p: Matrix) -> Matrix:

@@ -47,7 +47,7 @@ class Sorter:
         self.origins = (nodes.spread(firsts) + self.places).astype(kind)
 
     def __call__(self, ranks: Ranks) -> tuple[Indices, Mask]:
-        """For ranks (n_features, n_entries), return the order, and where the next value is equal."""
+        """For ranks (n_features, n_entries), return the order, and where the next one is equal."""
         keys = np.multiply(ranks, self.room, order="C")
         keys += self.origins
         keys.sort()
@@ -55,7 +55,7 @@ class Sorter:
         order = (keys & low_bits).astype(np.intp)
         order += self.starts
         keys |= low_bits
-        tied = np.ones(keys.shape, dtype=bool)
+        tied = np.zeros(keys.shape, dtype=bool)
         np.equal(keys[:, :-1], keys[:, 1:], out=tied[:, :-1])
         return order, tied
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyclassic._solvers.cart.criteria import Criterion
+from pyclassic._solvers.cart.split import Splits, Splitter
 from pyclassic._solvers.cart.tree import UNDEFINED, Tree
 from pyclassic._typing import Indices, Matrix, Vector
 
@@ -14,8 +14,7 @@ class Level(NamedTuple):
     """The splits made at one depth. `parents` counts from the first node of that depth."""
 
     parents: Indices
-    feature: Indices
-    threshold: Vector
+    splits: Splits
     decrease: Vector  # the gain, times the node's share of its tree's weight
 
 
@@ -31,7 +30,8 @@ class Draft:
         self.sizes, self.summary = np.concatenate(sizes), np.concatenate(summaries, axis=1)
         n_nodes = len(self.sizes)
         self.depth = np.arange(len(sizes)).repeat([len(level) for level in sizes])
-        self.feature, self.threshold = np.full(n_nodes, UNDEFINED), np.zeros(n_nodes)
+        self.feature = np.full(n_nodes, UNDEFINED)
+        self.row_below, self.row_above = np.zeros((2, n_nodes), dtype=np.intp)
         self.decrease = np.zeros(n_nodes)
         self.left, self.right = np.zeros((2, n_nodes), dtype=np.intp)
         self.families: list[tuple[Indices, slice, slice]] = []
@@ -42,7 +42,9 @@ class Draft:
             left, right = slice(stop, stop + count), slice(stop + count, stop + 2 * count)
             self.families.append((parents, left, right))
             self.left[parents], self.right[parents] = every_node[left], every_node[right]
-            self.feature[parents], self.threshold[parents] = level.feature, level.threshold
+            self.feature[parents], self.row_below[parents], self.row_above[parents], _ = (
+                level.splits
+            )
             self.decrease[parents] = level.decrease
             start, stop = stop, right.stop
         self.is_split = self.feature != UNDEFINED
@@ -59,9 +61,10 @@ class Draft:
         return number
 
     def trees(
-        self, numbers: Indices | None, criterion: Criterion, weight_exponent: int, n_features: int
+        self, numbers: Indices | None, splitter: Splitter, weight_exponent: int
     ) -> list[Tree]:
         """Return the trees, in the caller's units, ordered by `numbers` or else depth first."""
+        criterion, n_features = splitter.criterion, splitter.X.shape[1]
         number = self.depth_first_numbers() if numbers is None else numbers
         split = self.is_split.nonzero()[0]
         kept = np.concatenate([np.arange(self.n_trees), self.left[split], self.right[split]])
@@ -73,7 +76,9 @@ class Draft:
         for side, children in enumerate((self.left, self.right)):
             steps[:, side] = (number[children[source]] - own_number) * is_split
         feature = np.where(is_split, self.feature[source], UNDEFINED)
-        threshold = np.where(is_split, self.threshold[source], UNDEFINED)
+        threshold = np.full(len(source), float(UNDEFINED))
+        between = self.row_below[split], self.row_above[split]
+        threshold[number[split]] = splitter.thresholds(self.feature[split], *between)
         weight = np.ldexp(self.summary[0][source], weight_exponent)
         impurity = np.ldexp(self.summary[1][source], 2 * criterion.exponent)
         value = np.ldexp(self.summary[2:].T[source], criterion.exponent, order="C")
@@ -84,8 +89,8 @@ class Draft:
         explained = np.zeros(len(source))
         np.divide(self.decrease[source], root_impurity, out=explained, where=is_split)
         depths = np.maximum.reduceat(self.depth[source], bounds[:-1]).tolist()
-        arrays: tuple[Any, ...]
-        arrays = feature, threshold, impurity, self.sizes[source], weight, value, steps, explained
+        sizes = self.sizes[source]
+        arrays: list[Any] = [feature, threshold, impurity, sizes, weight, value, steps, explained]
         return [
             Tree(n_features, depth, *[array[start:stop] for array in arrays])
             for depth, (start, stop) in zip(depths, pairwise(bounds.tolist()), strict=True)

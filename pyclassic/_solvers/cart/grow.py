@@ -14,7 +14,7 @@ from pyclassic._solvers.cart.nodes import Nodes
 from pyclassic._solvers.cart.prune import Contenders, best_first, prune
 from pyclassic._solvers.cart.split import TIE, Splits, Splitter, scaled_weights
 from pyclassic._solvers.cart.tree import Tree
-from pyclassic._typing import Indices, Matrix, Vector
+from pyclassic._typing import Matrix
 
 
 def grow(splitter: Splitter, weights: Matrix, seeds: Sequence[int] | None) -> list[Tree]:
@@ -39,7 +39,7 @@ def grow(splitter: Splitter, weights: Matrix, seeds: Sequence[int] | None) -> li
         if limits.ccp_alpha > 0:
             prune(draft, alpha)
             numbers = None  # scikit-learn numbers any pruned tree depth first
-        return draft.trees(numbers, criterion, weight_exponent, splitter.X.shape[1])
+        return draft.trees(numbers, splitter, weight_exponent)
 
 
 def grow_levels(splitter: Splitter, nodes: Nodes, keys: Keys | None, min_decrease: float) -> Draft:
@@ -74,19 +74,10 @@ def grow_levels(splitter: Splitter, nodes: Nodes, keys: Keys | None, min_decreas
             nodes, splits = nodes.select(accepted), Splits(*(part[accepted] for part in splits))
             parents, tree, decrease = parents[accepted], tree[accepted], decrease[accepted]
 
-        levels.append(Level(parents, splits.feature, splits.threshold, decrease))
-        nodes = splitter.criterion.measure(*divide(splitter.X, nodes, splits))
+        levels.append(Level(parents, splits, decrease))
+        nodes = splitter.divide(nodes, splits)
         tree = np.concatenate([tree, tree])
         keys = None if keys is None else child_keys(keys[parents])
         sizes.append(nodes.sizes)
         summaries.append(nodes.summary)
     return Draft(levels, sizes, summaries)
-
-
-def divide(X: Matrix, nodes: Nodes, splits: Splits) -> tuple[Indices, Vector, Indices]:
-    """Return the children's rows, weights and sizes: all the left children, then all the right."""
-    cells = nodes.rows * X.shape[1] + nodes.spread(splits.feature)
-    goes_right = X.take(cells) > nodes.spread(splits.threshold)
-    n_right = nodes.total(goes_right)
-    order = goes_right.argsort(kind="stable")
-    return nodes.rows[order], nodes.weights[order], np.concatenate([nodes.sizes - n_right, n_right])

@@ -39,10 +39,11 @@ class Limits:
 
 
 class Splits(NamedTuple):
-    """One split for each node. The gain is -inf where there is none."""
+    """One split for each node, between two of its rows. The gain is -inf where there is none."""
 
     feature: Indices
-    threshold: Vector
+    row_below: Indices
+    row_above: Indices
     gain: Vector
 
 
@@ -50,7 +51,7 @@ class Splitter:
     """Finds splits of the rows of X, (n_rows, n_features)."""
 
     def __init__(self, X: Matrix, criterion: Criterion, limits: Limits) -> None:
-        self.X, self.criterion, self.limits = np.ascontiguousarray(X), criterion, limits
+        self.X, self.criterion, self.limits = X, criterion, limits
         self.ranks = ranks_of(X)
 
     def best_splits(self, nodes: Nodes, min_weight: Vector | None, keys: Keys | None) -> Splits:
@@ -83,7 +84,8 @@ class Splitter:
             retry = self.best_among(
                 features[first : first + count, stuck], nodes.select(stuck), least
             )
-            best.feature[stuck], best.threshold[stuck], best.gain[stuck] = retry
+            for kept, new in zip(best, retry, strict=True):
+                kept[stuck] = new
         return best
 
     def best_among(
@@ -94,7 +96,7 @@ class Splitter:
         node_of, noise = nodes.spread(every_node), NO_GAIN * nodes.impurity
         for first, order, gains in self.scored_cuts(features, nodes, min_weight):
             top = np.maximum.reduceat(np.maximum.reduce(gains), nodes.starts)
-            good_enough = top * (1 - TIE) - noise
+            good_enough = top - (TIE * np.abs(top) + noise)
             # Cells are numbered by feature and then by threshold: the lowest good one wins.
             good = (gains >= nodes.spread(good_enough)).ravel().nonzero()[0]
             cell = np.full(len(top), gains.size)
@@ -107,8 +109,7 @@ class Splitter:
                 for kept, new in zip((tried, below, above, gain), found, strict=True):
                     np.copyto(kept, new, where=better)
         feature = tried if features is None else features[tried, every_node]
-        low, high = self.X[nodes.rows[below], feature], self.X[nodes.rows[above], feature]
-        return Splits(feature, midpoints(low, high), gain)
+        return Splits(feature, nodes.rows[below], nodes.rows[above], gain)
 
     def scored_cuts(
         self, features: Indices | None, nodes: Nodes, min_weight: Vector | None
@@ -142,6 +143,20 @@ class Splitter:
                 np.copyto(gains, -np.inf, where=np.minimum(left, right) < cuts.at(least))
             yield first, order, cuts.table(gains)
 
+    def divide(self, nodes: Nodes, splits: Splits) -> Nodes:
+        """Return the nodes' children: all the left ones, and then all the right ones."""
+        last_on_left = self.ranks.take(splits.row_below * self.X.shape[1] + splits.feature)
+        goes_right = self.ranks_at(splits.feature, nodes) > nodes.spread(last_on_left)
+        n_right, order = nodes.total(goes_right), goes_right.argsort(kind="stable")
+        sizes = np.concatenate([nodes.sizes - n_right, n_right])
+        return self.criterion.measure(nodes.rows[order], nodes.weights[order], sizes)
+
+    def thresholds(self, feature: Indices, row_below: Indices, row_above: Indices) -> Vector:
+        """Return values half-way between the rows, with  below <= threshold < above."""
+        low, high = self.X[row_below, feature], self.X[row_above, feature]
+        middle = low / 2 + high / 2  # low + high could overflow
+        return np.where(middle < high, middle, low)  # between adjacent doubles it can round up
+
     def ranks_at(self, features: Indices | None, nodes: Nodes) -> Ranks:
         """Return each entry's rank in each feature that its node tries: (n_tried, n_entries)."""
         if features is None:
@@ -161,11 +176,13 @@ def candidate_costs(
     node.impurity[:] = impurity or 1.0  # the search divides by it; in a pure node every cost is 0
     least = np.ldexp([min_weight], -exponent)
     candidates: list[tuple[Vector, Vector]] = []
-    for _, orders, gains in Splitter(X, criterion, limits).scored_cuts(None, node, least):
+    splitter = Splitter(X, criterion, limits)
+    for _, orders, gains in splitter.scored_cuts(None, node, least):
         for order, gain in zip(orders, gains, strict=True):
-            values, cuts = X[order, len(candidates)], np.flatnonzero(gain > -np.inf)
+            cuts = np.flatnonzero(gain > -np.inf)
+            feature = np.full(len(cuts), len(candidates))
             costs = np.ldexp(np.maximum(impurity - gain[cuts], 0), 2 * criterion.exponent)
-            candidates.append((midpoints(values[cuts], values[cuts + 1]), costs))
+            candidates.append((splitter.thresholds(feature, order[cuts], order[cuts + 1]), costs))
     return candidates
 
 
@@ -173,9 +190,3 @@ def scaled_weights(weights: Vector) -> tuple[Vector, int]:
     """Bring the largest weight near 1 by a power of two, which changes no digit. Return both."""
     exponent = int(np.frexp(weights.max())[1])
     return np.maximum(np.ldexp(weights, -exponent), np.finfo(np.float64).tiny), exponent
-
-
-def midpoints(low: Vector, high: Vector) -> Vector:
-    """Return thresholds with low <= threshold < high."""
-    middle = low / 2 + high / 2  # low + high could overflow
-    return np.where(middle < high, middle, low)  # between adjacent doubles it can round up
