@@ -15,8 +15,8 @@ from pyclassic._tables.options import SEPARATORS, ReadOptions
 from pyclassic._tables.records import Note, Record, Source
 
 _EXCEL_HINT = re.compile(r'"?sep=([,;\t|])"?[,;\s]*', re.IGNORECASE)
-# Lines that are no rows: that hint, and a pasted Markdown table's fence and rule.
-_DECORATION = re.compile(rf"{_EXCEL_HINT.pattern}|```\w*\s*|(?=.*---)(?=.*\|)[-|:+\s]+")
+# Lines that are no rows: that hint, DOS's end mark, a pasted Markdown table's fence and rule.
+_DECORATION = re.compile(rf"{_EXCEL_HINT.pattern}|\x1a|```\w*\s*|(?=.*---)(?=.*\|)[-|:+\s]+")
 _CURLY_TO_STRAIGHT = str.maketrans("“”„«»‘’", '"' * 7)
 _CONTROL = re.compile(r"[\x02-\x08\x0e-\x1a\x1c-\x1f]")
 _END = "\0"  # a line that no file has: if it comes back inside a cell, a quote was left open

@@ -40,7 +40,7 @@ class _Profile:
                 if found := cell_type(row.cells[position]):
                     types.setdefault(position, Counter())[found] += 1
         self.types = {position: count.most_common(1)[0][0] for position, count in types.items()}
-        self.has_values = any(found != "word" for found in self.types.values())
+        self.value_columns = sum(found != "word" for found in self.types.values())
         # Copies of the first row are left out: they may be headers of files joined end to end.
         rows = [rows[0], *(row for row in rows if row.cells != rows[0].cells)]
         self.labels = {
@@ -73,6 +73,10 @@ class _Profile:
             return agree > differ
         return self.recurring_labels(row) > len(self.labels) / 3
 
+    def fitness_as_header(self, row: Record) -> tuple[int, int]:
+        """Names beat a title, group names or units, which repeat themselves or leave gaps."""
+        return len({fold(cell) for cell in row.cells} - {""}), -self.agreement(row)[0]
+
     def names_with_numbers(self, row: Record, below: Sequence[Record]) -> bool:
         """Whether a row that passes for data is a header such as "country, 2019, 2020"."""
         if len(row.filled()) < len(self.types) - 1 or not below:
@@ -100,6 +104,9 @@ class _Profile:
 
 def _count_details(rows: list[Record], profile: _Profile) -> int:
     """How many rows at the top are a title, or details such as "Exported, 2024-01-31"."""
+    comments = next((i for i, row in enumerate(rows) if not row.cells[0].startswith("# ")), 0)
+    if comments and 0 < profile.value_columns == profile.agreement(rows[comments])[1]:
+        return comments
     narrow = next((i for i, row in enumerate(rows) if len(row.filled()) > 2), None)
     if narrow is not None and profile.usual_fill > 2:
         return 0 if profile.is_data(rows[narrow]) else narrow
@@ -114,22 +121,21 @@ def _find_header(rows: list[Record], profile: _Profile) -> int | None:
     wide = [i for i in range(_count_details(rows, profile), len(rows)) if profile.is_wide(rows[i])]
     if not wide:
         return None
-    if not profile.has_values:
+    if not profile.value_columns:
         return None if profile.is_data(rows[wide[0]]) else wide[0]
     first_data = next((i for i in wide if profile.is_data(rows[i])), len(rows))
     above = [i for i in wide if i < first_data][:10]
     # A row of missing values has no word above a number, and so is no header.
     above = [i for i in above if profile.agreement(rows[i])[1]]
     if above:
-        # Names beat a row of group names or of units, which repeat themselves or leave gaps.
         above[1:] = [i for i in above[1:] if not profile.recurring_labels(rows[i])]
-        return max(above, key=lambda i: len({fold(cell) for cell in rows[i].cells} - {""}))
+        return max(above, key=lambda i: profile.fitness_as_header(rows[i]))
     first = wide[0]
     return first if profile.names_with_numbers(rows[first], rows[first + 1 :]) else None
 
 
 def _is_units(row: Record, profile: _Profile) -> bool:
-    if profile.has_values and not tidy("".join(row.cells)).strip("-–— "):  # dashes: no units
+    if profile.value_columns and not tidy("".join(row.cells)).strip("-–— "):  # dashes: no units
         return True
     agree, differ = profile.agreement(row)
     if agree or not differ or profile.recurring_labels(row):
@@ -174,7 +180,7 @@ def find_layout(
             note(body[0], f"No header was found: row {body[0].line}, {_quote(body[0])}, is data.")
         return Layout(None, body)
     names = rows[index]
-    if not header and (not profile.has_values or profile.agreement(names)[0]):
+    if not header and (not profile.value_columns or profile.agreement(names)[0]):
         note(names, f"Row {names.line}, {_quote(names)}, is read as the header, not as data.")
     if len(body) > 1 and _is_units(body[0], profile):
         note(body[0], f"Row {body[0].line}, {_quote(body[0])}, looks like units and is left out.")

@@ -54,8 +54,8 @@ def _accept(raw: RawColumn, values: Mapping[str, float], kind: str) -> bool:
         is_scale = different <= 10 and bad >= max(3, 2 * len(strays), good / 50)
         few_words = len(strays) <= 3 and (good > bad or different > 10)
         if is_scale or not (few_words or good >= 4 * bad):
-            if good >= bad:
-                raw.note(strays[0], f"is not a {kind}, so the column is read as labels")
+            if good >= bad or is_number(strays[0]):  # perhaps with another mark or unit
+                raw.note(strays[0], f"does not fit a column of {kind}s, so all are read as labels")
             return False
     for number, cell in enumerate(strays[:_MOST_NOTES], 1):
         alike = raw.counts[cell] if number < _MOST_NOTES else raw.count(strays[number - 1 :])

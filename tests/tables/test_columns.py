@@ -69,6 +69,10 @@ def test_proof_of_the_decimal_mark_may_come_late():
     assert read_one(["7"] * 900 + ["1,250", "2,5"]).column("x").values[-2:].tolist() == [1.25, 2.5]
 
 
+def test_a_wrong_decimal_mark_shows():
+    assert 'row 2: "1.5" does not fit' in said(read_one(["1.5", "2.5"], decimal="comma"))
+
+
 def test_mixed_units_are_pointed_out():
     assert 'row 3: "€6" has another unit than "$5"' in said(read_one(["$5", "€6"]))
     assert "another unit" in said(read_one(["50%", "0.5"]))

@@ -85,6 +85,8 @@ def test_what_is_left_out_is_said(case):
         ("y,400,410,420\n1,.5,.1,.7\n0,.2,.4,.3\n", ["y", "400", "410", "420"], 2),
         ("a,a,a (2),\n1,2,3,4\n5,6,7,8\n", ["a", "a (3)", "a (2)", "column 4"], 2),
         ("Report,Sales\nYear,2024\n\nx,y\n1,2\n3,4\n5,7\n", ["x", "y"], 3),
+        ("# made, by hand\n# today\nx,y\n1,2\n3,4\n5,6\n", ["x", "y"], 3),
+        ("Sales, 2024\nx,y\n1,2\n3,4\n5,6\n\x1a", ["x", "y"], 3),
         ("x,y\n1,2\n", ["x", "y"], 1),
         ("x\n1,5\n2,25\n3\n", ["x"], 3),
         ("name,size\nBob,big\nAnn,2\nJo,3\nAl,4\n", ["name", "size"], 4),
