@@ -35,10 +35,8 @@ def main():
                 f"{number * CHUNK_ROWS:10,}  {peaks[-1]:8.2f}  {model.score(X_test, y_test):8.3f}"
             )
             tracemalloc.reset_peak()
-    best = np.mean((X_test @ TRUE_W > 0) == y_test)
-    print(
-        f"The true line scores {best:.3f}. The rows would fill {N_CHUNKS * X_test.nbytes / 1e6:.0f} MB."
-    )
+    best, size = np.mean((X_test @ TRUE_W > 0) == y_test), N_CHUNKS * X_test.nbytes / 1e6
+    print(f"The true line scores {best:.3f}. The rows would fill {size:.0f} MB.")
     print(f"{time.process_time() - started:.1f} s, with every allocation traced.")
     if peaks[-1] > 1.1 * peaks[1]:
         raise SystemExit("Memory grew with the number of rows.")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyclassic._solvers.codes import one_vs_rest
 from pyclassic._typing import Data, Indices, Labels, Mask, Matrix, Vector
 from pyclassic._validation import (
     check_weighted_classes,
@@ -20,17 +21,19 @@ class Targets(NamedTuple):
     weights: Vector  # (n_rows,)
     factors: Vector  # (n_classes,), from class_weight
 
-    def problems(self) -> Iterator[tuple[Vector, Vector]]:
-        """Yield each model's signs, ±1, and weights: one model for two classes, else one each.
+    def tables(self) -> tuple[Matrix, Matrix]:
+        """Return each class's sign, ±1, and class weight in each model: (n_classes, n_models).
 
         As in scikit-learn, "the rest" is not a class, and has no class weight.
         """
-        if len(self.classes) == 2:
-            yield 2.0 * self.codes - 1, self.weights * self.factors[self.codes]
-            return
-        for code, factor in enumerate(self.factors):
-            mine = self.codes == code
-            yield 2.0 * mine - 1, self.weights * np.where(mine, factor, 1.0)
+        signs = one_vs_rest(len(self.classes))
+        return signs, np.where((signs > 0) | (len(signs) == 2), self.factors[:, None], 1.0)
+
+    def problems(self) -> Iterator[tuple[Vector, Vector]]:
+        """Yield the rows' signs and weights for each model in turn."""
+        signs, factors = self.tables()
+        for sign, factor in zip(signs.T, factors.T, strict=True):
+            yield sign[self.codes], self.weights * factor[self.codes]
 
 
 def weighted_targets(

@@ -7,6 +7,7 @@ Each row in turn, with the learning rate of its own step, does this:
     b <-                    b + rate * weight * pull * y
 
 A Python loop over rows would be slow, so `_row_by_row` finds these same steps a block at a time.
+One-vs-rest models learn side by side: theta, (n_features + 1, n_models), has a (w, b) for each.
 """
 
 import functools
@@ -16,47 +17,49 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyclassic._solvers.columns import row_blocks
 from pyclassic._solvers.replay import Snapshot, extended
 from pyclassic._typing import Indices, Matrix, Vector
 
-_BLOCK_ROWS = 48
-_CHUNK_ROWS = 32 * _BLOCK_ROWS  # few enough to stay in the processor's cache
+_CHUNK_CELLS = 40_000  # few enough to stay in the processor's cache
+_ONE = np.array(1.0)  # NumPy would convert a float at every call
 
 
 class Loss(NamedTuple):
     """A loss of the margin y (w·x + b), and its pull: minus its derivative."""
 
-    value: Callable[[Vector], Vector]
-    pull: Callable[[Vector], Vector]
-    fingerprint: Callable[[Vector], bytes]  # equal for pulls that count as the same
+    value: Callable[[Matrix], Matrix]
+    pull: Callable[[Matrix], Matrix]
+    fingerprint: Callable[[Matrix], bytes]  # equal for pulls that count as the same
 
 
-_ONE = np.array(1.0)  # NumPy would convert a float at every call
 LOSSES = {
     "hinge": Loss(
-        lambda m: np.maximum(1 - m, 0), lambda m: (m <= _ONE).astype(np.float64), np.ndarray.tobytes
+        value=lambda margin: np.maximum(1 - margin, 0),
+        pull=lambda margin: (margin <= _ONE).astype(np.float64),
+        fingerprint=np.ndarray.tobytes,
     ),
     "log_loss": Loss(
-        lambda m: np.maximum(-m, 0) + np.log1p(np.exp(-np.abs(m))),
-        lambda m: _ONE / (_ONE + np.exp(m)),  # an overflow gives the right pull, 0
-        # Once seven digits of every pull hold still, the newest are good to about nine.
-        lambda pulls: pulls.astype(np.float32).tobytes(),
+        value=lambda margin: np.maximum(-margin, 0) + np.log1p(np.exp(-np.abs(margin))),
+        pull=lambda margin: _ONE / (_ONE + np.exp(margin)),  # an overflow gives the right pull, 0
+        # Once seven digits of every pull hold still, they are good to about eight.
+        fingerprint=lambda pulls: pulls.astype(np.float32).tobytes(),
     ),
 }
 
 
 class Rows(NamedTuple):
-    """The data, in the form in which the margins are  signed @ theta,  for theta = (w, b)."""
-
-    signed: Matrix  # y (x, 1): (n_rows, n_features + 1)
+    X: Matrix  # (n_rows, n_features + 1): the last column is 1, for the intercept
+    codes: Indices  # (n_rows,), the classes
     weights: Vector  # (n_rows,)
+    signs: Matrix  # (n_classes, n_models), the y of each class in each model
+    factors: Matrix  # the same shape, the weight of each class in each model
 
-    @classmethod
-    def of(cls, X: Matrix, signs: Vector, weights: Vector) -> "Rows":
-        signed = np.empty((len(X), X.shape[1] + 1))
-        np.multiply(X, signs[:, None], out=signed[:, :-1])
-        signed[:, -1] = signs
-        return cls(signed, weights)
+    def pick(self, rows: Indices) -> tuple[Matrix, Matrix, Matrix]:
+        """Return copies of these rows' X, and of their y and weight in each model."""
+        codes = self.codes[rows]
+        weights = self.factors.take(codes, axis=0) * self.weights[rows][:, None]
+        return self.X.take(rows, axis=0), self.signs.take(codes, axis=0), weights
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ class Method:
 
     def rates(self, first: float, count: int) -> Vector:
         """The learning rates of `count` steps, numbered from `first`. The very first is 1."""
-        t = first + np.arange(count, dtype=np.float64)
+        t = np.arange(first, first + count)
         if self.schedule == "optimal":  # 1 / (alpha t), delayed so that it starts at alpha^-1/4
             return np.asarray(1 / (self.alpha**0.25 + self.alpha * (t - 1)))
         if self.schedule == "invscaling":
@@ -89,21 +92,29 @@ class Method:
     def n_steps(self, n_rows: int) -> int:
         return -(-n_rows // self.batch_size)
 
-    def objective(self, theta: Vector, margins: Vector, weights: Vector) -> float:
-        mean_loss = weights @ self.loss.value(margins) / len(margins)
-        return float(mean_loss + self.decay * (theta[:-1] @ theta[:-1]) / 2)
+    def objective(self, theta: Matrix, mean_loss: float) -> float:
+        objective = float(mean_loss + self.decay * np.vdot(theta[:-1], theta[:-1]) / 2)
+        if not np.isfinite(objective):
+            raise ValueError(
+                "SGD overflowed. Scale the features, as StandardScaler does, or lower the rate."
+            )
+        return objective
 
-    def snapshot(self, iteration: int, theta: Vector, rows: Rows) -> Snapshot:
-        objective = self.objective(theta, rows.signed @ theta, rows.weights)
-        _check_overflow(objective)
-        return Snapshot(iteration, theta[:-1], float(theta[-1]), objective)
+    def snapshot(self, iteration: int, theta: Matrix, rows: Rows) -> Snapshot:
+        total = 0.0
+        for block in row_blocks(*rows.X.shape):
+            codes = rows.codes[block]
+            losses = self.loss.value(rows.signs.take(codes, axis=0) * (rows.X[block] @ theta))
+            total += (rows.weights[block] @ (rows.factors.take(codes, axis=0) * losses)).sum()
+        objective = self.objective(theta, total / len(rows.X))
+        return Snapshot(iteration, theta[:-1].T.copy(), theta[-1].copy(), objective)
 
 
-@np.errstate(over="ignore", invalid="ignore")  # they are reported by `_check_overflow`
+@np.errstate(over="ignore", invalid="ignore")  # `objective` reports them
 def sgd(
     method: Method,
     rows: Rows,
-    theta: Vector,
+    start: Matrix,
     *,
     first_step: float,
     random: np.random.RandomState | None,
@@ -113,24 +124,21 @@ def sgd(
 ) -> tuple[list[Snapshot], bool]:
     """Pass over the rows, shuffled by `random`, until `patience` passes in a row gain under `tol`.
 
-    Return the model after each pass, and whether that rule was what ended the run.
+    Return the models after each pass, and whether that rule was what ended the run.
     """
-    n_rows = len(rows.weights)
+    n_rows, theta = len(rows.X), start.copy()
     one_pass = _row_by_row if method.batch_size == 1 else _batch_by_batch
     history = [method.snapshot(0, theta, rows)]
     best, stalled = np.inf, 0
     for epoch in range(max_iter):
         order = np.arange(n_rows) if random is None else random.permutation(n_rows)
-        weights = rows.weights[order]
-        theta = theta.copy()  # the history holds the old one
-        margins = one_pass(method, rows.signed, order, weights, theta, first_step)
-        _check_overflow(margins.sum())
+        loss_met = one_pass(method, rows, order, theta, first_step)
         first_step += method.n_steps(n_rows)
         history = extended(history, method.snapshot(epoch + 1, theta, rows))
+        # Judge by the losses met along the way, which jump about less than the last model's.
+        met = method.objective(theta, loss_met / n_rows) / theta.shape[1]
         if tol is None:
             continue
-        # Judge by the losses met along the way, which jump about less than the last model's.
-        met = method.objective(theta, margins, weights)
         best, stalled = min(best, met), stalled + 1 if met > best - tol else 0
         if stalled >= patience:
             if method.schedule != "adaptive" or method.eta0 <= 1e-6:
@@ -139,69 +147,66 @@ def sgd(
     return history, False
 
 
-def _check_overflow(value: float) -> None:
-    if not np.isfinite(value):
-        raise ValueError(
-            "SGD overflowed. Scale the features, as StandardScaler does, or lower the rate."
-        )
+def _row_by_row(method: Method, rows: Rows, order: Indices, theta: Matrix, step: float) -> float:
+    """Step theta, in place, once for each row in `order`. Return the total loss that they met.
 
+    Writing w as size * u turns the shrinking into a running product of sizes. For theta = (u, b),
 
-def _row_by_row(
-    method: Method, signed: Matrix, order: Indices, weights: Vector, theta: Vector, step: float
-) -> Vector:
-    """Step theta, in place, once for each row in `order`. Return the margins that they met.
+        margin = gain * (probe·theta),     gain = y * size,                  probe = (x, 1 / size)
+        theta += stride * pull * push,   stride = rate * weight * y / size,   push = (x, size)
 
-    Writing w as size * u turns the shrinking into a running product of sizes. With theta = (u, b),
-    a row then meets the margin  probe·theta  and adds  pull * push  to theta, where neither its
-    probe nor its push depends on the model.
+    with the size before the row's step in the first line, and after it in the second.
     """
-    margins: list[Vector] = []
-    start = 0
+    # A longer block takes fewer calls, but its cost in arithmetic grows with the features.
+    block_rows = 48 if len(theta) < 100 else 32
+    chunk_rows = block_rows * (1 + _CHUNK_CELLS // (block_rows * sum(theta.shape)))
+    start, total = 0, 0.0
     while start < len(order):
-        rates = method.rates(step + start, min(_CHUNK_ROWS, len(order) - start))
+        rates = method.rates(step + start, min(chunk_rows, len(order) - start))
         # A step that is far too long shrinks w to next to nothing; it must not turn w round.
         shrinks = np.maximum(1 - rates * method.decay, 1e-20)
-        sizes = np.cumprod(shrinks)
-        count = int(np.count_nonzero(sizes > 1e-100))  # dividing by less could overflow
-        rates, shrinks, sizes = rates[:count], shrinks[:count], sizes[:count]
+        sizes = np.cumprod(np.append(1.0, shrinks))
+        count = int(np.count_nonzero(sizes[1:] > 1e-100))  # dividing by less could overflow
+        before, after = sizes[:count], sizes[1 : count + 1]
 
-        chunk = signed.take(order[start : start + count], axis=0)
-        strides = rates * weights[start : start + count]
-        probes = np.einsum("nd,n->nd", chunk, sizes / shrinks)
-        pushes = np.einsum("nd,n->nd", chunk, strides / sizes)
-        probes[:, -1] = chunk[:, -1]  # b does not shrink
-        pushes[:, -1] = chunk[:, -1] * strides if method.has_intercept else 0
-        margins += _take_steps(method.loss, probes, pushes, theta)
-        theta[:-1] *= sizes[-1]
+        probes, signs, weights = rows.pick(order[start : start + count])
+        pushes = probes.copy()
+        probes[:, -1], pushes[:, -1] = 1 / before, after * method.has_intercept
+        gains, strides = signs * before[:, None], signs * weights * (rates[:count] / after)[:, None]
+        margins = []
+        for first in range(0, count, block_rows):
+            at = slice(first, first + block_rows)
+            block = probes[at], pushes[at], gains[at], strides[at]
+            margins.append(_step_through(method.loss, theta, *block))
+        total += float(np.vdot(weights, method.loss.value(np.concatenate(margins))))
+        theta[:-1] *= after[-1]
         start += count
-    return np.concatenate(margins)
+    return total
 
 
-def _take_steps(loss: Loss, probes: Matrix, pushes: Matrix, theta: Vector) -> list[Vector]:
-    """Step theta, in place, past each row in turn. Return the margins met, block by block.
+def _step_through(
+    loss: Loss, theta: Matrix, probes: Matrix, pushes: Matrix, gains: Matrix, strides: Matrix
+) -> Matrix:
+    """Step theta, in place, past each of a block's rows in turn. Return the margins that they met.
 
-    A row's margin depends on the pulls of earlier rows only. Guess a block's pulls and recompute
-    them: each round makes at least one more row exact, and a few rounds usually settle them all.
+    A row's margin depends on the pulls of earlier rows only. Guess the pulls and recompute them:
+    each round makes at least one more row exact, and a few rounds usually settle them all.
     """
     _, pull, fingerprint = loss
-    size = _BLOCK_ROWS if len(theta) < 50 else _BLOCK_ROWS // 2  # the effects cost size² features
-    met = []
-    for first in range(0, len(probes), size):
-        probe, push = probes[first : first + size], pushes[first : first + size]
-        untouched = probe.dot(theta)
-        effects = probe.dot(push.T)
-        effects *= _earlier(len(probe))
-        pulls = pull(untouched)
-        guess = fingerprint(pulls)
-        for _ in range(size):
-            margins = effects.dot(pulls) + untouched
-            pulls = pull(margins)
-            previous, guess = guess, fingerprint(pulls)
-            if guess == previous:
-                break
-        theta += pulls.dot(push)
-        met.append(margins)
-    return met
+    untouched = probes.dot(theta)
+    effects = probes.dot(pushes.T)
+    effects *= _earlier(len(probes))
+    pulls = pull(gains * untouched)
+    guess = fingerprint(pulls)
+    for _ in range(len(probes)):
+        steps = strides * pulls
+        margins: Matrix = gains * (effects.dot(steps) + untouched)
+        pulls = pull(margins)
+        previous, guess = guess, fingerprint(pulls)
+        if guess == previous:
+            break
+    theta += pushes.T.dot(steps)
+    return margins
 
 
 @functools.cache
@@ -211,16 +216,16 @@ def _earlier(size: int) -> Matrix:
 
 
 def _batch_by_batch(
-    method: Method, signed: Matrix, order: Indices, weights: Vector, theta: Vector, step: float
-) -> Vector:
-    """The same, with one step for each mini-batch, along the mean of its rows' gradients."""
-    margins = np.empty(len(order))
+    method: Method, rows: Rows, order: Indices, theta: Matrix, step: float
+) -> float:
+    """As `_row_by_row`, with one step for each mini-batch, along its rows' mean gradient."""
+    total, size = 0.0, method.batch_size
     for number, rate in enumerate(method.rates(step, method.n_steps(len(order))).tolist()):
-        span = slice(number * method.batch_size, (number + 1) * method.batch_size)
-        batch = signed.take(order[span], axis=0)
-        margins[span] = met = batch.dot(theta)
-        push = (weights[span] * method.loss.pull(met)).dot(batch) * (rate / len(batch))
+        X, signs, weights = rows.pick(order[number * size : (number + 1) * size])
+        margins = signs * X.dot(theta)
+        total += float(np.vdot(weights, method.loss.value(margins)))
+        push = X.T.dot(signs * weights * method.loss.pull(margins)) * (rate / len(X))
         push[-1] *= method.has_intercept
         theta[:-1] *= max(1 - rate * method.decay, 0)
         theta += push
-    return margins
+    return total

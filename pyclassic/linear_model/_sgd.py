@@ -11,7 +11,7 @@ from pyclassic import _validation as validation
 from pyclassic._linear import LinearClassifierMixin
 from pyclassic._one_vs_rest import Targets, weighted_rows
 from pyclassic._solvers.losses import softmax
-from pyclassic._solvers.replay import Snapshot, extended, stacked
+from pyclassic._solvers.replay import Snapshot, extended
 from pyclassic._solvers.sgd import LOSSES, Method, Rows, sgd
 from pyclassic._typing import Data, Indices, Labels, Matrix, Seed, Vector
 from pyclassic.base import _fitting
@@ -200,28 +200,22 @@ class SGDClassifier(LinearClassifierMixin):
         self.intercept_ = _starting(intercept, "intercept_init", (n_models,))
 
     def _descend(self, X: Matrix, targets: Targets, max_iter: int) -> tuple[list[Snapshot], bool]:
-        """Move each class's model on from where it is. Return the steps, and if all settled."""
-        method = self._method()
-        random = validation.check_random_state(self.random_state) if self.shuffle else None
-        runs = [
-            sgd(
-                method,
-                Rows.of(X, signs, weights),
-                np.append(w, b),
-                first_step=self.t_,
-                random=random,
-                max_iter=max_iter,
-                tol=self.tol,
-                patience=self.n_iter_no_change,
-            )
-            for (signs, weights), w, b in zip(
-                targets.problems(), self.coef_, self.intercept_, strict=True
-            )
-        ]
-        history = stacked([steps for steps, _ in runs])
+        """Move the models on from where they are. Return the steps, and whether they settled."""
+        method, with_ones = self._method(), np.ones((len(X), X.shape[1] + 1))
+        with_ones[:, :-1] = X
+        history, stopped = sgd(
+            method,
+            Rows(with_ones, targets.codes, targets.weights, *targets.tables()),
+            np.vstack([self.coef_.T, self.intercept_]),
+            first_step=self.t_,
+            random=validation.check_random_state(self.random_state) if self.shuffle else None,
+            max_iter=max_iter,
+            tol=self.tol,
+            patience=self.n_iter_no_change,
+        )
         self.n_iter_, self.coef_, self.intercept_, self.objective_ = deepcopy(history[-1])
         self.t_ += self.n_iter_ * method.n_steps(len(X))
-        return history, all(stopped for _, stopped in runs)
+        return history, stopped
 
     def _method(self) -> Method:
         needed = "alpha" if self.learning_rate == "optimal" else "eta0"

@@ -35,12 +35,11 @@ class OneVsOneClassifier(CodedClassifier):
     def decision_function(self, X: Data) -> Matrix:
         """Return the votes, each moved by under a third for confidence: (n_rows, n_classes).
 
-        For two classes it is the one classifier's confidence, (n_rows,).
+        For two classes it is the second's, (n_rows,), and positive where that class wins.
         """
         confidences = self.confidences(X)
-        if self.n_classes_ == 2:
-            return confidences[:, 0]
-        return vote_scores(confidences, self.n_classes_)
+        scores = vote_scores(confidences, self.n_classes_)
+        return np.where(confidences[:, 0] == 0, 0, scores[:, 1]) if self.n_classes_ == 2 else scores
 
     def predict(self, X: Data) -> Labels:
         """Return the class with the most votes."""

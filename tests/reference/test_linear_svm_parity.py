@@ -90,8 +90,7 @@ def test_strategies(name, n_classes):
         for module in (pyclassic.multiclass, multiclass)
     )
     assert_array_equal(ours.predict(X), theirs.predict(X))
-    if (name, n_classes) != ("OneVsOneClassifier", 2):  # there scikit-learn's sign is not the class
-        assert_allclose(ours.decision_function(X), theirs.decision_function(X))
+    assert_allclose(ours.decision_function(X), theirs.decision_function(X))
     if name == "OneVsRestClassifier":
         assert_allclose(ours.predict_proba(X), theirs.predict_proba(X))
 
