@@ -30,7 +30,8 @@ class KernelCache:
 
     def times(self, chosen: Indices, amounts: Vector) -> Vector:
         """Return K[:, chosen] @ amounts."""
-        coef = np.bincount(self.point_of[chosen], amounts, minlength=len(self.points))
+        coef = np.zeros(len(self.points))
+        np.add.at(coef, self.point_of[chosen], amounts)
         total, missing = np.zeros(len(self.points)), []
         for point in coef.nonzero()[0].tolist():
             if point in self.rows:

@@ -46,7 +46,7 @@ class WorkingSet:
         return np.where(self.beta < self.upper, self.rising, self.falling)
 
     def extremes(self) -> tuple[int, float, float]:
-        """Return the variable keenest to rise, its residual, and the lowest of any that can fall."""
+        """Return the variable keenest to rise, its residual, and the lowest that can fall."""
         i = int(self.rising.argmax())
         return i, self.rising.item(i), self.falling.item(self.falling.argmin())
 

@@ -97,7 +97,7 @@ class KernelMachine(BaseEstimator):
             # Where the multipliers sum to 0, moving the origin changes only the intercept, and
             # keeps a large offset (years, say) from drowning the differences between points.
             self._centre = counted.mean(axis=0)
-            return X - self._centre
+            X = X - self._centre
         return X
 
     def _choose_kernel(self, X: Matrix) -> kernels.Kernel:
@@ -244,7 +244,7 @@ def _resolve_gamma(gamma: str | float, X: Matrix) -> float:
     if not isinstance(gamma, str):
         return float(gamma)
     if gamma == "auto":
-        return 1 / X.shape[1]
+        return 1 / int(X.shape[1])
     if X.min() == X.max():
         return 1.0
     with np.errstate(all="ignore"):

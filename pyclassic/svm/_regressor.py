@@ -14,7 +14,7 @@ from pyclassic.svm._base import KernelChoice, KernelMachine
 
 
 class SVR(RegressorMixin, KernelMachine):
-    """The flattest curve that keeps the rows within `epsilon`, at a price of C for each unit beyond.
+    """The flattest curve that keeps the rows within `epsilon`, paying C for each unit beyond.
 
         minimise    ½ beta' K beta - sum_i y_i beta_i + epsilon sum_i |beta_i|
         subject to  -C <= beta_i <= C  and  sum_i beta_i = 0.
