@@ -26,6 +26,9 @@ class KernelCache:
         if isinstance(chosen, slice) and len(self.point_of) == len(self.points):
             return self._row
         points = self.point_of[chosen]
+        if len(points) > self.max_rows and not isinstance(chosen, slice):
+            # Whole rows would be dropped before ``times`` could use them, so compute short ones.
+            return self.kernel.rows(self.points[points])
         return lambda i: self._row(points.item(i))[points]
 
     def times(self, chosen: Indices, amounts: Vector) -> Vector:
