@@ -48,12 +48,11 @@ class Sorter:
 
     def __call__(self, ranks: Ranks) -> tuple[Indices, Mask]:
         """For ranks (n_features, n_entries), return the order, and where the next one is equal."""
-        keys = np.multiply(ranks, self.room, order="C")
+        keys = ranks * self.room
         keys += self.origins
         keys.sort()
         low_bits = self.room - 1
-        order = (keys & low_bits).astype(np.intp)
-        order += self.starts
+        order = np.add(keys & low_bits, self.starts, dtype=np.intp, casting="unsafe")
         keys |= low_bits
         tied = np.zeros(keys.shape, dtype=bool)
         np.equal(keys[:, :-1], keys[:, 1:], out=tied[:, :-1])
@@ -68,13 +67,14 @@ class Cuts:
 
     def __init__(self, order: Indices, barred: Mask) -> None:
         self.order, self.barred, self.cells = order, barred, None
+        self.buffer = np.empty(order.shape, dtype=np.int64)
         if np.count_nonzero(barred) > 0.6 * barred.size:
             self.cells = np.flatnonzero(~barred)
             self.entries = self.cells % order.shape[1]
 
     def running_sum(self, amounts: Fixed) -> Fixed:
-        """Return the sum of the entries' amounts up to each cut, from the start of the array."""
-        sums = amounts.take(self.order, mode="clip")  # nothing is clipped, but it is quicker
+        """Sum the amounts from the first entry to each cut. The next call overwrites this."""
+        sums = amounts.take(self.order, out=self.buffer, mode="clip")  # the mode that copies least
         sums.cumsum(axis=1, out=sums)
         return sums if self.cells is None else sums.take(self.cells)
 

@@ -129,7 +129,7 @@ class Splitter:
         weight_sides = Sides(shares.astype(np.int64), nodes) if uneven else None
 
         ranks = self.ranks_at(features, nodes)
-        step = max(1, 2 * CELLS // len(nodes.rows))
+        step = max(1, CELLS // len(nodes.rows))
         for first in range(0, len(ranks), step):
             order, tied = sort(ranks[first : first + step])
             cuts = Cuts(order, tied | too_few)
@@ -160,7 +160,12 @@ class Splitter:
     def ranks_at(self, features: Indices | None, nodes: Nodes) -> Ranks:
         """Return each entry's rank in each feature that its node tries: (n_tried, n_entries)."""
         if features is None:
-            return self.ranks.take(nodes.rows, axis=0).T
+            ranks = np.empty((self.X.shape[1], len(nodes.rows)), dtype=self.ranks.dtype)
+            step = 1 + CELLS // len(ranks)
+            for first in range(0, len(nodes.rows), step):  # transposed in pieces that fit the cache
+                piece = slice(first, first + step)
+                ranks[:, piece] = self.ranks.take(nodes.rows[piece], axis=0).T
+            return ranks
         cells: Indices = nodes.spread(features)
         cells += nodes.rows * self.X.shape[1]
         return self.ranks.take(cells, mode="clip")
