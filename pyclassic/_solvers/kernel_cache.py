@@ -17,6 +17,7 @@ class KernelCache:
         self.kernel, self.points = kernel, points
         self.point_of = np.arange(n_variables) % len(points)
         self.diagonal = kernel.diagonal(points)[self.point_of]
+        max_bytes = max(max_bytes - 3 * points.nbytes, max_bytes / 4)  # working copies count too
         self.spare_bytes = max_bytes / 3  # left to the working set, for its shorter rows
         self.max_rows = (max_bytes - self.spare_bytes) / (8 * len(points))
         self.rows: OrderedDict[int, Vector] = OrderedDict()
@@ -28,6 +29,7 @@ class KernelCache:
         points = self.point_of[chosen]
         if len(points) > self.max_rows and not isinstance(chosen, slice):
             # Whole rows would be dropped before ``times`` could use them, so compute short ones.
+            self.rows.clear()
             return self.kernel.rows(self.points[points])
         return lambda i: self._row(points.item(i))[points]
 

@@ -27,7 +27,7 @@ from pyclassic._solvers.smo_steps import WorkingSet
 from pyclassic._typing import Indices, Vector
 
 _SMALL = 2048  # variables: up to here, the working set is all of them
-_VIOLATORS = 128  # taken into a working set from each side
+_VIOLATORS = 200  # taken into a working set from each side
 _LONGEST_ROUND = 5000  # iterations
 _EPS = float(np.finfo(np.float64).eps)
 
@@ -77,7 +77,7 @@ def smo(
             chosen = _most_promising(rising, falling)
             part = WorkingSet(K, dual, state, chosen)
             # The variables outside will move the goal, so a round need not be exact.
-            _descend(part, max(enough, violation / 10), stop, state, record=False)
+            _descend(part, max(enough, violation / 4), stop, state, record=False)
             state.residuals -= K.times(chosen, part.beta - state.beta[chosen])
             state.beta[chosen], state.pair = part.beta, NO_PAIR
 
