@@ -22,7 +22,8 @@ class LinearDiscriminantAnalysis(TransformerMixin, LogOddsClassifierMixin):
 
     Parameters
     ----------
-    priors : the classes' probabilities, in the order of ``classes_``. By default, their shares.
+    priors : the classes' probabilities, in the order of ``classes_``, or "equal". By default,
+        their shares.
     n_components : how many directions ``transform`` keeps, at most n_classes - 1.
     tol : directions whose spread within classes, in standardised columns, is at most this are
         dropped. By default only those that hold nothing but rounding are.
@@ -42,7 +43,7 @@ class LinearDiscriminantAnalysis(TransformerMixin, LogOddsClassifierMixin):
     _allowed: ClassVar = {
         "solver": rules.one_of("svd", "lsqr", "eigen"),
         "shrinkage": rules.NONE | rules.only(0, "shrinkage is not implemented"),
-        "priors": rules.NONE | rules.ARRAY,
+        "priors": rules.NONE | rules.one_of("equal") | rules.ARRAY,
         "n_components": rules.NONE | rules.integer(1),
         "store_covariance": rules.BOOLEAN,
         "tol": rules.NON_NEGATIVE,
@@ -194,6 +195,8 @@ class LinearDiscriminantAnalysis(TransformerMixin, LogOddsClassifierMixin):
             )
 
     def _given_priors(self, n_classes: int) -> Vector:
+        if isinstance(self.priors, str):
+            return np.full(n_classes, 1 / n_classes)
         priors = validation.as_floats(self.priors, "priors")
         if priors.shape != (n_classes,) or not (priors.min() >= 0 and 0 < priors.sum() < np.inf):
             raise ValueError(

@@ -73,6 +73,6 @@ def content(address: str, runtime: Path | None = None) -> bytes | None:
     path = locate(address, runtime)
     if path is None:
         return None
-    if address == INDEX and runtime is not None:
+    if (address == INDEX or address.endswith("pyscript.toml")) and runtime is not None:
         return path.read_bytes().replace(CDN.encode(), f"./{RUNTIME}/".encode())
     return path.read_bytes()

@@ -1,0 +1,89 @@
+"""The form's fields as HTML. Values travel apart from it, so a field outlives its changes."""
+
+import functools
+import itertools
+import math
+from typing import Any
+
+from pyclassic._lab import html
+from pyclassic._lab.controls import Choice, Control, Number, Stepper, Subset, Switch, Text
+from pyclassic._lab.html import Html, tag
+from pyclassic._lab.questions import Field
+
+
+def field_record(field: Field) -> dict[str, Any]:
+    """What the page needs to show one field."""
+    control, value = field.control, field.text
+    if isinstance(control, Switch | Stepper):
+        value = str(int(control.parse(value)))
+    place = field.section + "-more" * (control.more and field.section != "view")
+    return {"key": control.key, "place": place, "html": _field(control), "value": value}
+
+
+@functools.lru_cache(maxsize=256)
+def _field(control: Control) -> Html:
+    key = control.key
+    about = {"aria_describedby": f"help-{key}" if control.help else None}
+    named = {"name": key, "id": f"field-{key}", **about}
+    label = tag("label", control.label, for_=named["id"])
+    match control:
+        case Number():
+            kind, parts = "number", [label, _box(control, named), _slider(control)]
+        case Choice():
+            kind, parts = "choice", [label, tag("select", _options(control), **named)]
+        case Switch():
+            kind, parts = "switch", [tag("input", type="checkbox", **named), label]
+        case Text():
+            box = tag("input", type="text", placeholder=control.placeholder or None, **named)
+            kind, parts = "choice", [label, box]
+        case Subset():
+            kind, parts = "subset", [_ticks(control), tag("input", type="hidden", name=key)]
+        case _:
+            return tag("div", tag("input", type="hidden", name=key), hidden=True)
+    hint = tag("p", control.help, class_="hint", id=f"help-{key}") if control.help else None
+    return tag("div", parts, hint, class_=f"field {kind}")
+
+
+def _box(control: Number, named: dict[str, Any]) -> Html:
+    if control.words:
+        return tag("input", type="text", autocapitalize="off", autocomplete="off", **named)
+    step = 1 if control.whole else "any"
+    return tag("input", type="number", min=control.low, max=control.high, step=step, **named)
+
+
+def _slider(control: Number) -> Html:
+    low, high = control.slider or (control.low, control.high)
+    if control.log:
+        low, high = round(math.log10(low), 2), round(math.log10(high), 2)
+    slider = tag(
+        "input",
+        type="range",
+        min=low,
+        max=high,
+        step=0.01 if control.log else 1 if control.whole else control.step,
+        data_for=control.key,
+        data_log=control.log,
+        data_whole=control.whole,
+        aria_label=f"{control.label}, slider",
+    )
+    words = [html.button(word, {control.key: word}, class_="chip") for word, _ in control.words[:1]]
+    if isinstance(control, Stepper):
+        moves = (("back", "Back"), ("play", "Play"), ("step", "Step"))
+        words = [tag("button", text, type="button", data_player=move) for move, text in moves]
+    return tag("div", slider, words, class_="track")
+
+
+def _options(control: Choice) -> list[Html]:
+    options = [tag("option", label, value=value) for value, label in control.options]
+    if not control.groups:
+        return options
+    groups = itertools.groupby(zip(control.groups, options, strict=True), lambda pair: pair[0])
+    return [tag("optgroup", [option for _, option in pairs], label=name) for name, pairs in groups]
+
+
+def _ticks(control: Subset) -> Html:
+    boxes = [
+        tag("label", tag("input", type="checkbox", data_for=control.key, value=i), label)
+        for i, label in enumerate(control.labels)
+    ]
+    return tag("fieldset", tag("legend", control.label), boxes)

@@ -1,0 +1,165 @@
+"""Turns the pointer's events over the picture into changes of the settings."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pyclassic._lab.edits import MAX_ADDED, Added, can_add
+from pyclassic._lab.messages import Message
+from pyclassic._lab.scene import Changes, Pointer, Scene
+from pyclassic._lab.sheet import Axis, Layout
+from pyclassic._typing import Matrix
+
+REACH = 16  # pixels within which a point can be grabbed or erased
+BRUSH = 22  # pixels: the radius of the spray
+BRUSH_SPACING = 7  # pixels travelled for each new point
+
+
+def locate(layout: Layout, event: Mapping[str, Any], panel: int | None = None) -> Pointer | None:
+    """Find the panel under an event, whose x and y are shares of the picture's width and height.
+
+    A drag stays with the `panel` in which it began.
+    """
+    left, top = event["x"] * layout.screen.width, event["y"] * layout.height
+    for position, (x, y, width, height) in enumerate(layout.boxes):
+        across, up = (left - x) / width, 1 - (top - y) / height
+        if position == panel or (panel is None and 0 <= across <= 1 and 0 <= up <= 1):
+            frame = layout.frames[position]
+            place = _value(frame.x, across), _value(frame.y, up)
+            return Pointer(event["kind"], position, *place, left, top, event.get("factor", 1))
+    return None
+
+
+def _value(axis: Axis, share: float) -> float:
+    if axis.log:
+        return float(axis.low * (axis.high / axis.low) ** share)
+    return axis.low + share * (axis.high - axis.low)
+
+
+def rounded(axis: Axis, value: float) -> float:
+    """Inside the axis, and no finer than a pixel or so, which keeps the link short."""
+    digits = 3 - math.floor(math.log10(axis.high - axis.low))
+    margin = 10.0**-digits
+    return round(min(max(value, axis.low + margin), axis.high - margin), digits)
+
+
+def respond(scene: Scene, events: list[Mapping[str, Any]]) -> tuple[Changes, list[Message]]:
+    """The changes that the events ask for, in the scene that the user was looking at."""
+    changes: dict[str, str] = {}
+    editor, gesture = None, scene.bench.gesture
+    for event in events if scene.layout else ():
+        assert scene.layout is not None
+        if event["kind"] == "down":
+            gesture.clear()
+        dragging = event["kind"] in ("move", "up")
+        if dragging and "panel" not in gesture:
+            continue
+        pointer = locate(scene.layout, event, gesture["panel"] if dragging else None)
+        if pointer is None:
+            continue
+        gesture["panel"] = pointer.panel
+        if event.get("tool", "inspect") != "inspect" and scene.shows_plane(pointer.panel):
+            editor = editor or _Editor(scene, scene.layout, pointer.panel)
+            editor.use(event["tool"], pointer, int(event.get("class", 0)))
+            changes |= editor.changes()
+        else:
+            changes |= _view_changes(scene, pointer) or {}
+            scene.questions.given |= changes
+    full = editor is not None and len(editor.added) >= MAX_ADDED
+    return changes, [Message("note", f"At most {MAX_ADDED:,} points can be drawn.")] * full
+
+
+def _view_changes(scene: Scene, pointer: Pointer) -> Changes | None:
+    if pointer.kind != "click":
+        handler = scene.on_zoom if pointer.kind == "zoom" else scene.on_drag
+        return handler(pointer) if handler else None
+    changes = scene.on_click(pointer)
+    if changes is None and scene.shows_plane(pointer.panel):
+        x, y = rounded(scene.plane.x, pointer.x), rounded(scene.plane.y, pointer.y)
+        return {"at": f"{x:.12g},{y:.12g}"}
+    return changes
+
+
+class _Editor:
+    """The tools that add, brush, move and erase points."""
+
+    def __init__(self, scene: Scene, layout: Layout, panel: int) -> None:
+        self.data, self.plane, self.gesture = scene.sample.data, scene.plane, scene.bench.gesture
+        self.is_test = scene.sample.is_test
+        self.added: list[Added] = list(scene.settings["add"])
+        self.erased: list[int] = list(scene.settings["erase"])
+        spans = [axis.high - axis.low for axis in (self.plane.x, self.plane.y)]
+        self.pixels = np.array(layout.boxes[panel][2:]) / spans  # to one unit of each axis
+
+    def changes(self) -> Changes:
+        return {"add": ";".join(map(str, self.added)), "erase": ",".join(map(str, self.erased))}
+
+    def use(self, tool: str, pointer: Pointer, label: int) -> None:
+        place = np.array([pointer.x, pointer.y])
+        if pointer.kind not in ("down", "move"):
+            return
+        if tool == "erase":
+            self._erase(place)
+        elif not can_add(self.data):
+            return
+        elif tool == "move":
+            self._move(place, grab=pointer.kind == "down")
+        elif tool == "brush":
+            self._brush(place, label)
+        elif pointer.kind == "down":
+            self._add(place, label)
+
+    def _add(self, place: Matrix, label: float, test: bool = False) -> None:
+        x, y = rounded(self.plane.x, place[0]), rounded(self.plane.y, place[1])
+        features = (x, y)[: len(self.data.features)]
+        target = (
+            y if self.data.task == "regression" else min(label, max(len(self.data.classes) - 1, 0))
+        )
+        if len(self.added) < MAX_ADDED:
+            self.added.append(Added((*features, target), test))
+
+    def _brush(self, place: Matrix, label: int) -> None:
+        last = self.gesture.get("sprayed")
+        count = (
+            3 if last is None else int(np.hypot(*((place - last) * self.pixels)) / BRUSH_SPACING)
+        )
+        if count:
+            random = np.random.RandomState(len(self.added))
+            for spot in np.linspace(place, place if last is None else last, count, endpoint=False):
+                self._add(spot + random.randn(2) * (BRUSH / 2) / self.pixels, label)
+            self.gesture["sprayed"] = place
+
+    def _move(self, place: Matrix, grab: bool) -> None:
+        """A moved point is erased and added again, so the one being dragged is always the last."""
+        if grab:
+            to_rows, to_added = self._distances(place)
+            if min(to_rows.min(initial=np.inf), to_added.min(initial=np.inf)) > REACH:
+                return
+            if to_added.min(initial=np.inf) <= to_rows.min(initial=np.inf):
+                self.added.append(self.added.pop(int(to_added.argmin())))
+            elif len(self.added) < MAX_ADDED:
+                row = int(to_rows.argmin())
+                self.erased.append(int(self.data.rows[row]))
+                self._add(self.plane.points[row], float(self.data.y[row]), bool(self.is_test[row]))
+            else:
+                return
+            self.gesture["holding"] = True
+        elif self.gesture.get("holding") and self.added:
+            held = self.added.pop()
+            self._add(place, held.cells[-1], held.test)
+
+    def _erase(self, place: Matrix) -> None:
+        to_rows, to_added = self._distances(place)
+        self.erased += self.data.rows[to_rows <= REACH].tolist()
+        self.added = [p for p, gap in zip(self.added, to_added, strict=True) if gap > REACH]
+
+    def _distances(self, place: Matrix) -> tuple[Matrix, Matrix]:
+        """In pixels: to each row of the source that is still there, and to each added point."""
+        to_rows = np.hypot(*((self.plane.points - place) * self.pixels).T)
+        to_rows[(self.data.rows < 0) | np.isin(self.data.rows, self.erased)] = np.inf
+        added = np.array([point.cells[:2] for point in self.added]).reshape(-1, 2)
+        if self.plane.dimensions == 1 and self.data.task != "regression":
+            added[:, 1] = 0
+        return to_rows, np.hypot(*((added - place) * self.pixels).T)

@@ -1,0 +1,85 @@
+"""Lets the browser set a figure's text, while matplotlib draws everything else.
+
+matplotlib's fonts have no Korean or Chinese, and rasterising text is the slowest part of a frame.
+So this renderer notes where each string belongs, as SVG to be laid over the pixels.
+"""
+
+import math
+import unicodedata
+from typing import Any
+
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+from matplotlib.colors import to_hex
+
+from pyclassic._lab.html import Html, tag
+
+_ANCHORS = {"left": ("start", 0.0), "center": ("middle", 0.5), "right": ("end", 1.0)}
+
+
+def text_width(text: str) -> float:
+    """About how many times wider than its font size a line of text is."""
+    if text.isascii():
+        return 0.56 * len(text)
+    return sum(1.0 if unicodedata.east_asian_width(c) in "WF" else 0.56 for c in text)
+
+
+def fitted(text: str, width: float, size: float) -> str:
+    """One line of text at font `size`, cut short with an ellipsis if it is wider than `width`."""
+    text = " ".join(text[:400].split())
+    if text_width(text) * size <= width:
+        return text
+    while text and (text_width(text) + 0.8) * size > width:
+        text = text[:-1]
+    return text.rstrip() + "…"
+
+
+class LetteringRenderer(RendererAgg):
+    def __init__(self, width: int, height: int, dpi: float) -> None:
+        super().__init__(width, height, dpi)
+        self.lettering: list[Html] = []
+
+    def get_text_width_height_descent(
+        self, s: str, prop: Any, ismath: Any
+    ) -> tuple[float, float, float]:
+        size = prop.get_size_in_points() * self.dpi / 72
+        return text_width(s) * size, 0.95 * size, 0.21 * size
+
+    def draw_text(
+        self,
+        gc: Any,
+        x: float,
+        y: float,
+        s: str,
+        prop: Any,
+        angle: float,
+        ismath: Any = False,
+        mtext: Any = None,
+    ) -> None:
+        size = prop.get_size_in_points() * self.dpi / 72
+        # The width was a guess, so the text hangs from the point that it was aligned to.
+        anchor, along = _ANCHORS[mtext.get_horizontalalignment() if mtext else "center"]
+        reach = along * text_width(s) * size
+        x, y = x + reach * math.cos(math.radians(angle)), y - reach * math.sin(math.radians(angle))
+        self.lettering.append(
+            tag(
+                "text",
+                s,
+                transform=f"translate({x:.1f} {y:.1f})" + (f"rotate({-angle:g})" if angle else ""),
+                font_size=f"{size:.1f}",
+                font_weight="600" if prop.get_weight() == "bold" else None,
+                text_anchor=anchor,
+                fill=to_hex(gc.get_rgb()),
+            )
+        )
+
+
+class LetteringCanvas(FigureCanvasAgg):
+    """A canvas of a fixed size, which keeps one renderer for life."""
+
+    def __init__(self, figure: Any) -> None:
+        super().__init__(figure)
+        width, height = (round(side) for side in figure.bbox.size)
+        self.renderer: LetteringRenderer = LetteringRenderer(width, height, figure.dpi)
+
+    def get_renderer(self) -> LetteringRenderer:
+        return self.renderer

@@ -1,0 +1,3 @@
+from pyclassic._lab.scene import View
+
+VIEWS: tuple[View, ...] = ()

@@ -1,0 +1,6 @@
+"""Draws fitted models on matplotlib axes, for notebooks as well as the page."""
+
+from pyclassic.plotting._regions import plot_decision_regions
+from pyclassic.plotting._regression import plot_regression
+
+__all__ = ["plot_decision_regions", "plot_regression"]

@@ -1,0 +1,42 @@
+"""The link in the address bar, as a dictionary of text."""
+
+from pyscript import window
+
+
+def current() -> str:
+    return str(window.location.hash)[1:]
+
+
+def parse(link: str) -> "dict[str, str]":
+    pairs = window.Array["from"](window.URLSearchParams.new(link))
+    return {pairs[i][0]: pairs[i][1] for i in range(pairs.length)}
+
+
+def with_changes(link: str, changes: "dict[str, str | None]") -> str:
+    """A value of None takes its key out."""
+    if not changes:
+        return link
+    query = window.URLSearchParams.new(link)
+    for key, value in changes.items():
+        if value is None:
+            query.delete(key)
+        else:
+            query.set(key, value)
+    return str(query.toString())
+
+
+def whole(link: str) -> str:
+    return str(window.location.href).split("#")[0] + "#" + link
+
+
+def show(link: str, new_entry: bool) -> None:
+    """Put the link in the address bar. Back returns from a `new_entry`."""
+    if link == current():
+        return
+    try:
+        if new_entry:
+            window.history.pushState(None, "", "#" + link)
+        else:
+            window.history.replaceState(None, "", "#" + link)
+    except Exception as error:  # Safari allows only so many a minute; the next one will do
+        window.console.warn(str(error))

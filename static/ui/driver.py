@@ -1,0 +1,191 @@
+"""Carries the user's input to the lab and its replies to the page.
+
+One request is in flight at a time. Whatever happens meanwhile is merged into the next one, so the
+newest input always wins and no queue builds up.
+"""
+
+import asyncio
+import json
+
+import address
+import stage
+from dom import later, say, set_state
+from engine import Engine, EngineError
+from form import Form
+from pyscript import ffi, window
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Awaitable, Callable
+    from typing import Any
+
+REST = 0.15  # seconds without input, after which a drag's coarse picture is drawn sharp
+GRACE = 0.6  # seconds that Stop leaves a slice of work to end by itself
+PATIENCE = 6  # seconds that an outdated fit may hold up newer input
+
+
+class Driver:
+    def __init__(self, engine: Engine, form: Form) -> None:
+        self.engine, self.form = engine, form
+        self.link = address.current()  # with every edit so far
+        self.on_start: list[Callable[[], Awaitable[None]]] = []  # each time a worker is new
+        self.on_request: list[Callable[[dict[str, Any]], None]] = []
+        self.on_reply: list[Callable[[dict[str, Any]], None]] = []
+        self.edits: dict[str, str | None] = {}  # not yet sent
+        self.idle = False
+        self._room: dict[str, Any] = {}
+        self._events: list[dict[str, Any]] = []
+        self._stamps: list[float] = []  # when each input that has not yet been answered happened
+        self._from_outside, self._coarse, self._owes_entry = True, False, False
+        self._stopped = ""  # why, if nothing should be trained until the user asks
+        self._wanted, self._wake = True, asyncio.Event()
+        self._sent, self._flying, self._started = 0, False, False
+
+    def change(
+        self, changes: "dict[str, str | None]", *, dragging: bool = False, entry: bool = True
+    ) -> None:
+        """Edit settings. `entry` makes it a step that Back undoes."""
+        self.edits.update(changes)
+        self.link = address.with_changes(self.link, changes)
+        if entry and not dragging:
+            address.show(self.link, new_entry=True)
+        self._owes_entry = entry and dragging
+        self._input(dragging)
+
+    def point(self, event: "dict[str, Any]") -> None:
+        self._events.append(event)
+        self._owes_entry = True
+        self._input(event["kind"] in ("down", "move", "zoom"))
+
+    def go(self, link: str) -> None:
+        """Open a link from outside, in place of all the present settings."""
+        self.link, self.edits, self._events = link, {}, []
+        self._from_outside, self._owes_entry = True, False
+        self._input(False)
+
+    def redraw(self) -> None:
+        self._wanted, self.idle = True, False
+        self._wake.set()
+        if self._started:
+            set_state("busy")
+
+    def fit_the_room(self) -> None:
+        """Redraw if the picture's room or colours are not those that it was drawn for."""
+        if self._room and self._room != stage.room(False):
+            self.redraw()
+
+    def resume(self) -> None:
+        self._input(False)
+
+    def stop(self) -> None:
+        self._stopped, self._coarse = "Stopped.", False
+        self._interrupt_after(GRACE)
+        self.redraw()
+
+    def _input(self, coarse: bool) -> None:
+        self._stamps.append(window.performance.now())
+        self._coarse, self._stopped = coarse, ""
+        if not self._wanted:
+            self._interrupt_after(PATIENCE)
+        self.redraw()
+
+    def _interrupt_after(self, seconds: float) -> None:
+        def interrupt(sent: int = self._sent) -> None:
+            if self._flying and self._sent == sent:
+                self.engine.replace()
+
+        if self._flying:
+            later(seconds, interrupt)
+
+    async def run(self) -> None:
+        while await self.engine.start():
+            generation = self.engine.generation
+            try:
+                for prepare in self.on_start:
+                    await prepare()
+                while True:
+                    await self._serve()
+            except EngineError as error:
+                if self.engine.generation == generation:  # not our doing
+                    window.console.error(str(error))
+                    self._stopped = (
+                        "Python failed, most likely for want of memory, and was restarted."
+                    )
+                    self.engine.replace()
+                self._wanted, self._flying, self._started = True, False, False
+                set_state("loading")
+                if self._stopped:
+                    self._say_stopped()
+
+    async def _serve(self) -> None:
+        while not self._wanted:
+            self._wake.clear()
+            await self._wake.wait()
+        request, stamps = self._take_request(), self._stamps
+        self._stamps, self._sent, self._flying = [], self._sent + 1, True
+        try:
+            answer = await self.engine.call("frame", json.dumps(request))
+        except EngineError:
+            # The next worker must hear of these edits too, or it takes their leftovers for errors.
+            for key in request["changed"] or ():
+                self.edits.setdefault(key, address.parse(self.link).get(key))
+            raise
+        self._flying, self._started = False, True
+        if not self._from_outside:  # or else the user has gone elsewhere meanwhile
+            self._show(json.loads(answer[0]), answer[1], request, stamps)
+
+    def _take_request(self) -> "dict[str, Any]":
+        # One stroke at a time, so that each can be undone by itself.
+        downs = [i for i, event in enumerate(self._events) if event["kind"] == "down" and i]
+        cut = downs[0] if downs else len(self._events)
+        events, self._events = self._events[:cut], self._events[cut:]
+        request, self._room = stage.room(self._coarse), stage.room(False)
+        request.update(
+            link=self.link,
+            changed=None if self._from_outside and not self.edits else list(self.edits),
+            events=events,
+            coarse=self._coarse,
+            fit=not self._stopped,
+        )
+        self.edits, self._from_outside, self._wanted = {}, False, bool(self._events)
+        for notice in self.on_request:
+            notice(request)
+        return request
+
+    def _show(
+        self,
+        reply: "dict[str, Any]",
+        pixels: "Any",
+        request: "dict[str, Any]",
+        stamps: "list[float]",
+    ) -> None:
+        self.link = address.with_changes(reply["link"], self.edits)
+        stage.show(reply, pixels)
+        if reply["fields"] is not None:
+            self.form.show(reply["fields"], self.edits, self.link)
+        if not request["coarse"]:
+            address.show(self.link, new_entry=self._owes_entry)
+            self._owes_entry = False
+        if not request["fit"]:
+            self._say_stopped()
+        if reply["progress"]:
+            self._wanted, self._stamps = True, stamps + self._stamps
+        for notice in self.on_reply:
+            notice(reply)
+        for stamp in stamps if reply["picture"] else ():
+            window.performance.measure("frame", ffi.to_js({"start": stamp}))
+        if self._wanted:
+            set_state("busy")
+        elif request["coarse"]:
+            later(REST, lambda sent=self._sent: self._sharpen(sent))  # type: ignore[misc]
+        else:
+            self.idle = True
+            set_state("error" if reply["failed"] else "ready")
+
+    def _sharpen(self, sent: int) -> None:
+        if self._sent == sent and not self._wanted:
+            self._coarse = False
+            self.redraw()
+
+    def _say_stopped(self) -> None:
+        say("warning", self._stopped + " Your data and settings are kept.", "resume", "Run again")

@@ -1,0 +1,152 @@
+"""The page's handlers, in MicroPython on the main thread. DOM in, DOM out: the lab does the rest."""
+
+import asyncio
+
+import address
+import sharing
+import stage
+from dom import element, every, later, listen
+from driver import Driver
+from engine import Engine
+from files import Files
+from first_screen import FirstScreen
+from form import Form
+from player import Player
+from pointer import Pointer
+from pyscript import document, ffi, when, window
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+driver = Driver(Engine(), Form())
+pointer, player, files = Pointer(driver), Player(driver), Files(driver)
+first_screen = FirstScreen(driver)
+spawn = asyncio.create_task
+
+
+def toggle_projector() -> None:
+    projecting = document.body.getAttribute("data-mode") == "projector"
+    document.body.setAttribute("data-mode", "" if projecting else "projector")
+    driver.change({"mode": None if projecting else "projector"})
+
+
+ACTIONS = {
+    "stop": driver.stop,
+    "resume": driver.resume,
+    "undo": pointer.undo,
+    "restore": pointer.restore,
+    "projector": toggle_projector,
+    "forget": lambda: spawn(files.forget()),
+    "choose-table": lambda: element("file").click(),
+    "copy-link": lambda: spawn(sharing.copy(address.whole(driver.link))),
+    "copy-embed": lambda: spawn(sharing.copy(sharing.embed_code(driver.link))),
+    "copy-lesson": lambda: spawn(sharing.copy(element("lesson-link").value)),
+    "share-lesson": lambda: sharing.open_lesson_dialog(driver),
+}
+
+BUTTONS: "dict[str, Any]" = {
+    "data-set": lambda link, _: driver.change(
+        {k: v or None for k, v in address.parse(link).items()}
+    ),
+    "data-action": lambda name, _: ACTIONS[name](),
+    "data-tool": lambda tool, _: pointer.choose_tool(tool),
+    "data-player": lambda _, button: player.press(button),
+    "data-download": lambda name, _: spawn(files.save(name)),
+    "data-dialog": lambda identity, _: element(identity).showModal(),
+}
+
+
+@when("input", "main")
+def control_moved(event: "Any") -> None:
+    source = event.target
+    edit = driver.form.edited(source)
+    if edit is None or (source.type == "number" and not edit[1]):  # half way through typing
+        return
+    player.pause()
+    driver.change({edit[0]: edit[1]}, dragging=source.type == "range")
+    first_screen.show()
+
+
+@when("input", "#share-dialog")
+def lesson_edited(event: "Any") -> None:
+    sharing.write_lesson_link(driver)
+
+
+@when("click", "body")
+def clicked(event: "Any") -> None:
+    target = event.target
+    for menu in every("details.menu[open]"):
+        if not (menu.contains(target) and target.closest("summary")):
+            menu.open = False
+    if target.closest("#lessons a"):
+        element("lessons-dialog").close()
+    button = target.closest("button")
+    for attribute, act in BUTTONS.items() if button else ():
+        if button.hasAttribute(attribute):
+            act(button.getAttribute(attribute), button)
+
+
+@when("keydown", "body")
+def key_pressed(event: "Any") -> None:
+    if event.key == "Escape":
+        for menu in every("details.menu[open]"):
+            menu.open = False
+            menu.querySelector("summary").focus()
+    elif event.key == "z" and (event.ctrlKey or event.metaKey) and not typing_in(event.target):
+        pointer.undo()
+
+
+def typing_in(target: "Any") -> bool:
+    return bool(target.matches("textarea, input[type=text], input[type=number]"))
+
+
+@when("change", "body")
+def file_chosen(event: "Any") -> None:
+    chooser = event.target
+    if chooser.hasAttribute("data-slot") and chooser.files.length:
+        spawn(files.take(chooser.getAttribute("data-slot"), chooser.files.item(0)))
+        chooser.value = ""  # so that the same file can be chosen again
+
+
+@when("dragover", "html")
+def dragged_over(event: "Any") -> None:
+    event.preventDefault()
+
+
+@when("drop", "html")
+def dropped(event: "Any") -> None:
+    if event.dataTransfer.files.length:
+        event.preventDefault()
+        spawn(files.take("table", event.dataTransfer.files.item(0)))
+
+
+@when("paste", "html")
+def pasted(event: "Any") -> None:
+    text = event.clipboardData.getData("text/plain")
+    if typing_in(event.target):
+        return
+    if "\n" in text.strip():
+        spawn(files.take("table", window.File.new(window.Array.of(text), "pasted.txt")))
+    elif event.clipboardData.files.length:
+        spawn(files.take("table", event.clipboardData.files.item(0)))
+
+
+def navigated(event: "Any") -> None:
+    player.pause()
+    driver.go(address.current())
+    first_screen.show()
+
+
+def resized(*_: object) -> None:
+    later(0.1, driver.fit_the_room)
+
+
+document.body.setAttribute("data-mode", address.parse(driver.link).get("mode", ""))
+# `window` is a module here, whose functions lose their `this`. Its own `window` is the object.
+listen(window.window, "hashchange", navigated)
+listen(window.window, "resize", resized)
+window.ResizeObserver.new(ffi.create_proxy(resized)).observe(element("ruler"))
+listen(stage.dark_scheme, "change", resized)
+spawn(first_screen.load())
+spawn(driver.run())

@@ -1,0 +1,61 @@
+"""Measures the room for the picture, and shows the lab's replies."""
+
+from dom import element, write
+from pyscript import document, window
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+PROJECTOR_ZOOM = 1.5  # the picture is drawn smaller and shown larger, so all in it is bolder
+MOST_DENSITY = 3
+
+dark_scheme = window.matchMedia("(prefers-color-scheme: dark)")
+canvas = element("plot")
+context = canvas.getContext("2d")
+
+
+def room(coarse: bool) -> "dict[str, Any]":
+    """The part of a request that describes the screen."""
+    zoom = PROJECTOR_ZOOM if document.body.getAttribute("data-mode") == "projector" else 1
+    density = 1 if coarse else min(window.devicePixelRatio, MOST_DENSITY)
+    # The root's height ignores a phone's sliding address bar, which would redraw at each scroll.
+    height = max(300, 20 * (document.documentElement.clientHeight // 20) - 290)
+    screen = {
+        "width": max(240, round(element("ruler").clientWidth / zoom)),
+        "height": round(height / zoom),
+        "density": density * zoom,
+        "dark": bool(dark_scheme.matches),
+    }
+    return {"screen": screen, "wide": max(240, round(element("wide-ruler").clientWidth / zoom))}
+
+
+def show(reply: "dict[str, Any]", pixels: "Any") -> None:
+    for identity, markup in reply["parts"].items():
+        write(identity, markup)
+    body = document.body
+    for name, value in reply["page"].items():
+        if body.getAttribute("data-" + name) != value:
+            body.setAttribute("data-" + name, value)
+    if reply["picture"]:
+        _paint(reply["picture"], pixels)
+    progress, bar = reply["progress"], element("working-bar")
+    if progress:
+        bar.max, bar.value = progress["total"], progress["done"]
+    else:
+        bar.removeAttribute("value")
+    body.toggleAttribute("data-job", bool(progress))
+    write("working-text", progress["html"] if progress else "Working…")
+
+
+def _paint(picture: "dict[str, Any]", pixels: "Any") -> None:
+    width, height = picture["width"], picture["height"]
+    if (canvas.width, canvas.height) != (width, height):
+        canvas.width, canvas.height = width, height
+        # On a phone, a picture that leaves room for the controls stays in view above them.
+        shown = height * element("ruler").clientWidth / width
+        element("figure").classList.toggle("short", shown < 0.46 * window.innerHeight)
+    rgba = window.Uint8ClampedArray.new(pixels.buffer, pixels.byteOffset, pixels.length)
+    context.putImageData(window.ImageData.new(rgba, width, height), 0, 0)
+    canvas.setAttribute("aria-label", picture["description"])
+    document.body.toggleAttribute("data-live", True)

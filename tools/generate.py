@@ -1,0 +1,72 @@
+"""Rewrites the files that follow from the source. They are committed, so the checkout is the site.
+
+python tools/generate.py
+"""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from pyclassic._cli.site_files import addresses
+from pyclassic._lab.catalog import MODELS
+from pyclassic._lab.form import field_record
+from pyclassic._lab.framing import lesson_list
+from pyclassic._lab.session import Request, Session
+from pyclassic._lab.settings import SOURCES, read_settings
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def with_files(config: str, files: dict[str, str]) -> str:
+    """A PyScript configuration with its [files] table, which has no globs, written afresh."""
+    head = (ROOT / config).read_text("utf-8").partition("[files]")[0]
+    return head + "[files]\n" + "".join(f'"{url}" = "{to}"\n' for url, to in files.items())
+
+
+def first_screen() -> str:
+    """The forms of every data set and model, for the page to show before Python has started."""
+    fields: list[dict[str, Any]] = []
+
+    def form(link: dict[str, str], *sections: str) -> dict[str, Any]:
+        settings = read_settings(link)
+        records = [field_record(f) for f in settings.fields if f.section in sections]
+        fields.extend(record for record in records if record not in fields)
+        numbers = [fields.index(record) for record in records]
+        return {"fields": numbers, "data": settings["data"], "model": settings["model"]}
+
+    data = {key: form({"data": key}, "data") for key in SOURCES if key != "table"}
+    made = {
+        "data": {"": form({}, "data"), **data},
+        "models": {key: form({"model": key}, "model", "steps") for key in MODELS},
+        "fields": fields,
+        "lessons": lesson_list(),
+    }
+    return re.sub(r"\}, ", "},\n", json.dumps(made, ensure_ascii=False)) + "\n"
+
+
+def still() -> bytes:
+    """The first picture, to stand in for itself until Python has started."""
+    session = Session()
+    session.frame(Request())
+    return re.sub(rb"<metadata>.*</metadata>", b"", session.download("figure.svg"), flags=re.DOTALL)
+
+
+def generated() -> dict[str, str]:
+    """The right text of each generated file, by its path."""
+    package = [a for a in addresses() if a.startswith("pyclassic/") and "/_cli/" not in a]
+    handlers = sorted(p.name for p in (ROOT / "static/ui").glob("*.py") if p.name != "main.py")
+    return {
+        "pyscript.toml": with_files("pyscript.toml", {a: f"./{a}" for a in package}),
+        "static/ui/pyscript.toml": with_files(
+            "static/ui/pyscript.toml", {n: f"./{n}" for n in handlers}
+        ),
+        "static/first-screen.json": first_screen(),
+    }
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        (ROOT / path).write_text(text, "utf-8", newline="\n")
+    if not (ROOT / "static/still.svg").exists():  # its bytes vary with matplotlib's version
+        (ROOT / "static/still.svg").write_bytes(still())
