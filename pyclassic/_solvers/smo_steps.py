@@ -9,7 +9,7 @@ from pyclassic._solvers.kernel_cache import KernelCache
 from pyclassic._typing import Indices, Matrix, Vector
 
 SNAP = 1 + 1e-12  # a step that misses a bound only by rounding has reached it
-_PATIENCE = 40  # steps on pairs between one Newton step and the next
+_PATIENCE = 50  # steps on pairs between one Newton step and the next
 
 
 def least_curvature(diagonal: Vector) -> float:
