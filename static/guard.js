@@ -2,6 +2,8 @@
 "use strict";
 
 const guard = {
+  outdated: false, // whether a newer release has arrived since this page was loaded
+
   fail(sentence) {
     if (document.body.dataset.state !== "loading") return;
     const line = Object.assign(document.createElement("p"), { className: "error" });

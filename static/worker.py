@@ -1,32 +1,46 @@
 """Runs in Pyodide, in a worker. It exposes pyclassic's lab to the page's handlers: nothing else."""
 
+import gc
 import importlib
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import js
+import code_cache
 import pyodide_js
 from pyodide.ffi import to_js
+
+if TYPE_CHECKING:
+    from pyclassic._lab.session import Session
 
 ON_DEMAND = {"charset_normalizer": "charset-normalizer", "python_calamine": "python-calamine"}
 
 
-def report(key: str, value: str) -> None:
-    js.postMessage(json.dumps({key: value}))
+session: "Session"
 
 
-try:
-    report("stage", "importing")
-    from pyclassic._lab.session import Request, Session
-except ImportError as error:  # a wheel that fails to load is only logged
-    report("missing", str(error.name or "numpy").partition(".")[0])
-    raise
+async def start() -> str:
+    """Import the lab. Returns "", or the name of a package that did not arrive."""
+    global session
+    await code_cache.install()
+    gc.disable()  # importing makes a great many objects, and no garbage
+    try:
+        from pyclassic._lab.session import Session
+    except ImportError as error:  # a wheel that fails to load is only logged
+        return str(error.name or "numpy").partition(".")[0]
+    gc.freeze()  # nor need any later collection, in the middle of a frame, look at them again
+    gc.enable()
+    session = Session()
+    return ""
 
-session = Session()
+
+async def rest() -> None:
+    await code_cache.save()
 
 
 async def frame(request: str) -> Any:
-    wanted, tried = Request.from_record(json.loads(request)), set()
+    from pyclassic._lab.session import Request
+
+    wanted, tried = Request.from_record(json.loads(request)), set[str]()
     reply = session.frame(wanted)
     while reply.lacks in ON_DEMAND.keys() - tried:
         tried.add(reply.lacks)
@@ -60,4 +74,4 @@ def forget_files() -> None:
     session.forget_files()
 
 
-__export__ = ["frame", "hover", "download", "open_file", "forget_files"]
+__export__ = ["start", "rest", "frame", "hover", "download", "open_file", "forget_files"]

@@ -57,7 +57,10 @@ def generated() -> dict[str, str]:
     package = [a for a in addresses() if a.startswith("pyclassic/") and "/_cli/" not in a]
     handlers = sorted(p.name for p in (ROOT / "static/ui").glob("*.py") if p.name != "main.py")
     return {
-        "pyscript.toml": with_files("pyscript.toml", {a: f"./{a}" for a in package}),
+        "pyscript.toml": with_files(
+            "pyscript.toml",
+            {"static/code_cache.py": "./code_cache.py"} | {a: f"./{a}" for a in package},
+        ),
         "static/ui/pyscript.toml": with_files(
             "static/ui/pyscript.toml", {n: f"./{n}" for n in handlers}
         ),

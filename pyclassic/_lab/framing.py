@@ -1,4 +1,4 @@
-"""The keys of a link that frame an experiment without changing it: a lesson, and the page's mode."""
+"""The keys of a link that frame an experiment without changing it: lesson and mode."""
 
 import itertools
 from collections.abc import Collection, Mapping

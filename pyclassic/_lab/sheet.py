@@ -153,7 +153,7 @@ class Sheet:
             if title := titles[position]:
                 *_, width, height = layout.boxes[position]
                 size = LABEL_SIZE if width > 200 else TICK_SIZE - 1
-                place = {
+                place: dict[str, Any] = {
                     "transform": ax.transAxes,
                     "ha": "center",
                     "color": layout.screen.theme.ink,

@@ -23,8 +23,8 @@ def own_axes(ax: Axes | None) -> Axes:
 def label_axes(ax: Axes, X: Data, feature_names: Sequence[str] | None) -> None:
     names = column_names(X) if feature_names is None else feature_names
     if names is not None:
-        for set_label, name in zip((ax.set_xlabel, ax.set_ylabel), names, strict=False):
-            set_label(str(name), parse_math=False)
+        for side, name in zip((ax.xaxis, ax.yaxis), names, strict=False):
+            side.set_label_text(str(name), parse_math=False)
 
 
 def legend(ax: Axes, class_names: Sequence[str]) -> None:

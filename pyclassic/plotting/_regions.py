@@ -101,7 +101,7 @@ def draw_regions(
 
 
 def _lead(layers: Matrix, position: int) -> Matrix:
-    """How far one class's score is ahead of the best of the others. The earlier class wins a tie."""
+    """How far one class's score is ahead of the best other's. The earlier class wins a tie."""
     own = layers[position]
     over_earlier = own - layers[:position].max(axis=0, initial=-np.inf)
     over_later = own - layers[position + 1 :].max(axis=0, initial=-np.inf)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 REST = 0.15  # seconds without input, after which a drag's coarse picture is drawn sharp
+QUIET = 0.5  # seconds without input that count as a rest
 GRACE = 0.6  # seconds that Stop leaves a slice of work to end by itself
 PATIENCE = 6  # seconds that an outdated fit may hold up newer input
 
@@ -32,7 +33,8 @@ class Driver:
         self.on_request: list[Callable[[dict[str, Any]], None]] = []
         self.on_reply: list[Callable[[dict[str, Any]], None]] = []
         self.edits: dict[str, str | None] = {}  # not yet sent
-        self.idle = False
+        self.idle = self._resting = False
+        self._touched = 0.0
         self._room: dict[str, Any] = {}
         self._events: list[dict[str, Any]] = []
         self._stamps: list[float] = []  # when each input that has not yet been answered happened
@@ -83,7 +85,8 @@ class Driver:
         self.redraw()
 
     def _input(self, coarse: bool) -> None:
-        self._stamps.append(window.performance.now())
+        self._touched = window.performance.now()
+        self._stamps.append(self._touched)
         self._coarse, self._stopped = coarse, ""
         if not self._wanted:
             self._interrupt_after(PATIENCE)
@@ -181,6 +184,18 @@ class Driver:
         else:
             self.idle = True
             set_state("error" if reply["failed"] else "ready")
+            if not self._resting:
+                self._resting = True
+                later(QUIET, self._rest)
+
+    def _rest(self) -> None:
+        """Let the worker do its housekeeping, but only while nobody is waiting for it."""
+        self._resting = False
+        if self.idle and window.performance.now() - self._touched > 900 * QUIET:
+            self.engine.rest()
+        elif self.idle:
+            self._resting = True
+            later(QUIET, self._rest)
 
     def _sharpen(self, sent: int) -> None:
         if self._sent == sent and not self._wanted:

@@ -1,7 +1,6 @@
 """The worker in which Pyodide runs: starting it, calling it, and replacing it."""
 
 import asyncio
-import json
 
 from dom import element, listen
 from pyscript import document, window
@@ -33,13 +32,17 @@ class Engine:
         while not getattr(self._script, "xworker", None):  # no event announces it
             await asyncio.sleep(0.02)
         worker = self._script.xworker
-        listen(worker, "message", self._heard)
         listen(worker, "error", lambda event: self._reject_calls("the worker failed"))
         try:
             await worker.ready
+            show_stage("Starting NumPy and matplotlib…", 0.65)
+            missing = await worker.sync.start()
         except Exception as error:
             window.console.error(str(error))
             window.guard.blocked("Python")
+            return False
+        if missing:
+            window.guard.blocked("The package " + missing)
             return False
         show_stage("Training the first model…", 0.92)
         self._worker = worker
@@ -59,12 +62,18 @@ class Engine:
         finally:
             self._in_flight = [other for other in self._in_flight if other is not outcome]
 
+    def rest(self) -> None:
+        if self._worker is not None:
+            self._worker.sync.rest()
+
     def _reject_calls(self, why: str) -> None:
         for outcome in self._in_flight:
             outcome.reject(window.Error.new(why))
 
     def replace(self) -> None:
         """End the worker, which is the only way to interrupt a fit, and begin another."""
+        if window.guard.outdated:  # a new worker would get the new release, and we are the old one
+            window.location.reload()
         self._script.xworker.terminate()
         self._worker = None
         self._reject_calls("stopped")
@@ -75,12 +84,3 @@ class Engine:
         fresh.setAttribute("name", f"engine-{self.generation}")  # a name cannot be used twice
         self._script.replaceWith(fresh)
         self._script = fresh
-
-    def _heard(self, event: "Any") -> None:
-        if not (isinstance(event.data, str) and event.data.startswith("{")):
-            return
-        news = json.loads(event.data)
-        if "missing" in news:
-            window.guard.blocked("The package " + news["missing"])
-        else:
-            show_stage("Starting NumPy and matplotlib…", 0.65)

@@ -1,11 +1,11 @@
-"""The page's handlers, in MicroPython on the main thread. DOM in, DOM out: the lab does the rest."""
+"""The page's handlers, in MicroPython on the main thread: DOM in, DOM out."""
 
 import asyncio
 
 import address
 import sharing
 import stage
-from dom import element, every, later, listen
+from dom import element, every, later, listen, toast
 from driver import Driver
 from engine import Engine
 from files import Files
@@ -13,11 +13,16 @@ from first_screen import FirstScreen
 from form import Form
 from player import Player
 from pointer import Pointer
-from pyscript import document, ffi, when, window
+from pyscript import document, ffi, window
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
+
+    def when(kind: str, selector: str) -> "Callable[[Any], Any]": ...
+else:
+    from pyscript import when
 
 driver = Driver(Engine(), Form())
 pointer, player, files = Pointer(driver), Player(driver), Files(driver)
@@ -31,7 +36,7 @@ def toggle_projector() -> None:
     driver.change({"mode": None if projecting else "projector"})
 
 
-ACTIONS = {
+ACTIONS: "dict[str, Callable[[], object]]" = {
     "stop": driver.stop,
     "resume": driver.resume,
     "undo": pointer.undo,
@@ -147,6 +152,7 @@ document.body.setAttribute("data-mode", address.parse(driver.link).get("mode", "
 listen(window.window, "hashchange", navigated)
 listen(window.window, "resize", resized)
 window.ResizeObserver.new(ffi.create_proxy(resized)).observe(element("ruler"))
+listen(window.window, "outdated", lambda _: toast("A new version has arrived. Reload to use it."))
 listen(stage.dark_scheme, "change", resized)
 spawn(first_screen.load())
 spawn(driver.run())

@@ -33,11 +33,11 @@ class Pointer:
         self._offered: object = None
         driver.on_request.append(self._remember)
         driver.on_reply.append(self._offer_tools)
-        for kind in ("pointerdown", "pointermove", "pointerup", "pointercancel", "keydown"):
-            listen(self.canvas, kind, getattr(self, "_" + kind))
-        listen(self.canvas, "wheel", self._wheel, passive=False)
-        listen(self.canvas, "pointerleave", lambda e: e.pointerType == "touch" or self._hover(None))
+        for kind in ("down", "move", "up", "cancel", "leave"):
+            listen(self.canvas, "pointer" + kind, getattr(self, "_pointer" + kind))
+        listen(self.canvas, "keydown", self._keydown)
         listen(self.canvas, "blur", self._blur)
+        listen(self.canvas, "wheel", self._wheel, passive=False)
 
     def choose_tool(self, tool: str) -> None:
         self.tool, self._holding = tool, False
@@ -144,6 +144,10 @@ class Pointer:
         if self._holding:
             self._send("up", self._place(event))
         self._pressed, self._holding = None, False
+
+    def _pointerleave(self, event: "Any") -> None:
+        if event.pointerType != "touch":  # a finger leaves at every tap, and its tip should stay
+            self._hover(None)
 
     def _wheel(self, event: "Any") -> None:
         # A plain wheel scrolls the page, unless the user has clicked into the diagram.

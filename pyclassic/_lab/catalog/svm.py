@@ -19,7 +19,8 @@ KERNEL_SHAPE = (
     Number(
         "gamma", "Gamma γ", "scale", "Large makes each point’s influence short-ranged.",
         low=1e-9, high=1e6, slider=(1e-3, 100), log=True,
-        words=(("scale", "scale"), ("auto", "auto")), applies=when(kernel=("rbf", "poly", "sigmoid")),
+        words=(("scale", "scale"), ("auto", "auto")),
+        applies=when(kernel=("rbf", "poly", "sigmoid")),
     ),
     Number(
         "degree", "Degree d", "3", "The highest power of the features.",

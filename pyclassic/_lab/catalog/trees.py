@@ -17,7 +17,7 @@ FEATURES = Number(
 )  # fmt: skip
 LIMITS = (
     Number(
-        "min_samples_leaf", "Fewest rows in a leaf", "1", "Large leaves cannot chase single points.",
+        "min_samples_leaf", "Fewest rows in a leaf", "1", "Large leaves cannot chase lone points.",
         low=1, high=500_000, slider=(1, 100), whole=True, log=True,
     ),
     Choice(

@@ -1,0 +1,22 @@
+// The page's side of the service worker, sw.js.
+"use strict";
+
+const isLive = () => document.body.hasAttribute("data-live");
+
+try {
+  navigator.serviceWorker.addEventListener("message", (event) => {
+    if (event.data !== "outdated") return;
+    // A page that is still loading could get a mix of two releases, and has nothing to lose.
+    if (!isLive()) return location.reload();
+    guard.outdated = true;
+    dispatchEvent(new Event("outdated"));
+  });
+
+  // Only once the first picture is up, so that keeping a copy does not slow it down.
+  new MutationObserver((_, observer) => {
+    observer.disconnect();
+    navigator.serviceWorker.register("sw.js").catch((error) => console.info(error));
+  }).observe(document.body, { attributeFilter: ["data-live"] });
+} catch {
+  // Plain http, or storage that is forbidden: the page works, but not offline.
+}
