@@ -16,6 +16,7 @@ from pyclassic import __version__
 
 COMMANDS = {
     "serve": "open the page, served from this computer",
+    "site": "write a folder that any static host can serve",
     "describe": "show how a table is read and what its columns hold",
 }
 

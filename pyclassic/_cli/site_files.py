@@ -74,5 +74,7 @@ def content(address: str, runtime: Path | None = None) -> bytes | None:
     if path is None:
         return None
     if (address == INDEX or address.endswith("pyscript.toml")) and runtime is not None:
-        return path.read_bytes().replace(CDN.encode(), f"./{RUNTIME}/".encode())
+        local = path.read_bytes().replace(CDN.encode(), f"./{RUNTIME}/".encode())
+        # What is left of the CDN's name is in the content-security policy, which can now forbid it.
+        return local.replace(b" " + CDN.removesuffix("/").encode(), b"")
     return path.read_bytes()
