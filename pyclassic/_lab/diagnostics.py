@@ -58,9 +58,9 @@ def _poor_scores(experiment: Experiment, scores: Mapping[str, Scores]) -> Iterat
     judged = scores.get("test", train)
     key = next(iter(train))
     # A remedy for imbalance gives up accuracy on purpose.
-    merit = (
-        "balanced_accuracy" if experiment.settings.values.get("remedy", "none") != "none" else key
-    )
+    values = experiment.settings.values
+    remedied = values.get("remedy", "none") != "none" or values.get("threshold") is not None
+    merit = "balanced_accuracy" if remedied else key
     if judged[merit] <= baseline[merit] + 1e-9:
         guess = "the majority class" if key == "accuracy" else "the mean"
         yield Message("warning", f"This model is no better than always predicting {guess}.")

@@ -1,7 +1,7 @@
 """Settings in, a fitted model out."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from pyclassic._lab.budget import check_budget
 from pyclassic._lab.messages import quoted
 from pyclassic._lab.sample import Sample, draw_sample
 from pyclassic._lab.settings import Settings
+from pyclassic._lab.steps import with_threshold
 from pyclassic._typing import Labels, Matrix
 
 
@@ -29,7 +30,27 @@ class Experiment:
     @cached_property
     def predictions(self) -> Labels:
         """For every row, training and test."""
+        if self.settings.values.get("threshold") is not None:
+            return np.asarray(self.estimator._decide(self.responses))
         return np.asarray(self.pipeline.predict(self.sample.data.X))
+
+    @cached_property
+    def responses(self) -> Matrix:
+        """A classifier's probabilities for every row, or else its scores."""
+        respond = getattr(self.pipeline, "predict_proba", None) or self.pipeline.decision_function
+        return np.asarray(respond(self.sample.data.X))
+
+    def at_threshold(self, settings: Settings) -> "Experiment":
+        """The same fit under settings that differ only in the threshold. Nothing is trained."""
+        bare = self.settings["threshold"] is None
+        last = fitted = self.estimator if bare else self.estimator.estimator_
+        if settings["threshold"] is not None:
+            last = with_threshold(fitted, settings["threshold"], settings.data)
+            last.estimator_ = fitted
+        pipeline = type(self.pipeline)([*self.pipeline.steps[:-1], ("model", last)])
+        moved = replace(self, settings=settings, pipeline=pipeline)
+        vars(moved)["responses"] = self.responses
+        return moved
 
     def inputs(self, X: Matrix) -> Matrix:
         """Rows as the last step sees them: encoded, expanded and scaled."""

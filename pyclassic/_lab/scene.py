@@ -75,8 +75,12 @@ class Workbench:
 
     def experiment(self, settings: Settings, sample: Sample) -> Experiment:
         """The fit for these settings. Looking at it in another way does not train it again."""
-        if self._fit is None or self._fit[0] != settings.fit_key:
-            self._fit = None
+        if self._fit is not None and self._fit[0] != settings.fit_key:
+            last, self._fit = self._fit[1], None
+            if isinstance(last, Experiment) and last.settings.training_key == settings.training_key:
+                self._fit = settings.fit_key, last.at_threshold(settings)
+            del last  # or two fits would be in memory at once
+        if self._fit is None:
             try:
                 self._fit = settings.fit_key, run_experiment(settings, sample)
             except ValueError as error:

@@ -34,10 +34,12 @@ SOURCES = {
 _DRAWN = ("add", "erase", "at")
 _RESET_BY = {
     "data": (*_DRAWN, "x1", "x2", "features", "keep", "n", "noise", "classes", "imbalance",
-             "rotation", "matrix", "landmarks", "through"),
+             "rotation", "matrix", "landmarks", "through", "threshold"),
     "x1": _DRAWN, "x2": _DRAWN, "features": _DRAWN,
-    "n": ("erase",), "classes": ("erase", "matrix"), "imbalance": ("erase",), "keep": ("matrix",),
-    "model": ("alpha", "max_iter"),  # one name, but another meaning in each model
+    "n": ("erase",), "classes": ("erase", "matrix"), "imbalance": ("erase",),
+    "keep": ("matrix", "threshold"), "multiclass": ("threshold",),
+    "target": ("threshold",), "positive": ("threshold",),
+    "model": ("alpha", "max_iter", "threshold"),  # one name, but another meaning in each model
 }  # fmt: skip
 
 TEST = Number(
@@ -71,8 +73,13 @@ class Settings:
     @property
     def fit_key(self) -> tuple[Any, ...]:
         """Equal for settings that lead to the same fit."""
+        return (*self.training_key, self.values.get("threshold"))
+
+    @property
+    def training_key(self) -> tuple[Any, ...]:
+        """Equal for settings that differ at most in the threshold, which takes no training."""
         texts = ((f.control.key, f.text) for f in self.fields if f.control.refits)
-        return (*texts, self.files.get("table"))
+        return (*(text for text in texts if text[0] != "threshold"), self.files.get("table"))
 
     def but(self, **changes: object) -> "Settings":
         """These settings with some changed. Raises ValueError if a new value is not allowed."""

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from pyclassic._lab.catalog import Model
 from pyclassic._lab.catalog.entry import builder
 from pyclassic._lab.controls import (
@@ -18,6 +20,7 @@ from pyclassic._lab.controls import (
     when,
 )
 from pyclassic._lab.dataset import Dataset
+from pyclassic._lab.messages import quoted
 from pyclassic._lab.questions import Questions
 
 CODE_SYMBOLS = {"p": 1, "m": -1, "o": 0}  # plus, minus, out: "+" would read as a space in a link
@@ -94,6 +97,9 @@ NEIGHBOURS = Number(
     "k_neighbors", "SMOTE’s neighbours", "5", "A new point lies towards one of this many.",
     low=1, high=20, whole=True, applies=when(remedy="smote"),
 )  # fmt: skip
+THRESHOLD = Number(
+    "threshold", "Threshold", "auto", low=0, high=1, words=(("auto", None),), more=True
+)
 SAMPLERS = {"under": "RandomUnderSampler", "over": "RandomOverSampler", "smote": "SMOTE"}
 
 
@@ -106,14 +112,46 @@ def ask_steps(questions: Questions, model: Model, data: Dataset, n_classes: int)
         questions.ask_all(
             replace(c, default=long_enough) if c.key == "code_length" else c for c in MULTICLASS
         )
-    options = tuple(option for option in REMEDIES if model.class_weights or option[0] != "weights")
+    scheme = questions.values.get("multiclass", "native")
+    bare = _bare(questions.values, model, data)
+    probable = scheme in ("native", "ovr") and hasattr(bare, "predict_proba")
+    possible = {"weights": model.class_weights, "threshold": probable}
+    options = tuple(option for option in REMEDIES if possible.get(option[0], True))
     questions.ask_all((replace(REMEDY, options=options), NEIGHBOURS))
+    if scheme != "ecoc":  # a code word is nearest or not: there is no score to cut
+        _ask_threshold(questions, data, probable, n_classes)
+
+
+def _ask_threshold(questions: Questions, data: Dataset, probable: bool, n_classes: int) -> None:
+    name, measure = data.classes[positive_class(data)], "probability" if probable else "score"
+    control = replace(THRESHOLD, help=f"Predicts {quoted(name)} from this {measure} up.")
+    if not probable:
+        control = replace(control, low=-1e15, high=1e15, slider=(-3, max(3, n_classes)))
+    if questions.given.get("view") == "threshold":
+        questions.section = "view"  # under the curves that it moves along
+    questions.ask(control)
+
+
+def positive_class(data: Dataset) -> int:
+    """The class that a threshold is for: the one that the user chose, or else the rarest."""
+    if data.positive is not None:
+        return data.positive
+    numbers, counts = np.unique(data.y, return_counts=True)
+    return int(numbers[counts == counts.min()][-1]) if len(numbers) else len(data.classes) - 1
 
 
 def build_pipeline(values: Values, model: Model, data: Dataset) -> Any:
     """The whole unfitted model. Every step in it learns from the training rows alone."""
-    steps = [*_preparation(values, data), ("model", _wrapped(values, _bare(values, model, data)))]
-    return builder("pipeline.Pipeline")(steps=steps)
+    estimator = _wrapped(values, _bare(values, model, data))
+    if (threshold := values.get("threshold")) is not None:
+        estimator = with_threshold(estimator, threshold, data)
+    return builder("pipeline.Pipeline")(steps=[*_preparation(values, data), ("model", estimator)])
+
+
+def with_threshold(estimator: Any, threshold: float | str, data: Dataset) -> Any:
+    return builder("model_selection.FixedThresholdClassifier")(
+        estimator=estimator, threshold=threshold, pos_label=positive_class(data)
+    )
 
 
 def _bare(values: Values, model: Model, data: Dataset) -> Any:

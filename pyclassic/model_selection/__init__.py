@@ -15,8 +15,10 @@ from pyclassic.model_selection._splitters import (
     StratifiedShuffleSplit,
     train_test_split,
 )
+from pyclassic.model_selection._threshold import FixedThresholdClassifier
 
 __all__ = [
+    "FixedThresholdClassifier",
     "GridSearchCV",
     "KFold",
     "LeaveOneOut",

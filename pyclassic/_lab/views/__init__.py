@@ -26,5 +26,7 @@ def views_for(settings: Settings) -> list[View]:
 def is_wrapped(settings: Settings) -> bool:
     values = settings.values
     return bool(
-        values.get("multiclass", "native") != "native" or values.get("remedy") == "threshold"
+        values.get("multiclass", "native") != "native"
+        or values.get("remedy") == "threshold"
+        or values.get("threshold") is not None
     )

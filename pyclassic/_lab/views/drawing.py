@@ -53,10 +53,16 @@ def draw_fit(scene: Scene, ax: Axes, model: Any = None, *, shade: bool = False) 
 def draw_model(scene: Scene, ax: Axes, model: Any = None, *, shade: bool = False) -> None:
     """Regions, a curve, a surface or a frontier. `shade` deepens regions by their probability."""
     data, plane, theme = scene.sample.data, scene.plane, scene.theme
-    flat = plane.flatten(scene.experiment.pipeline if model is None else model)
+    model = scene.experiment.pipeline if model is None else model
+    flat, last = plane.flatten(model), model.steps[-1][1] if hasattr(model, "steps") else model
     grid = grid_for(scene, ax).along_thresholds(flat)
     width = 1.7 if panel_width(scene, ax) > 260 else 1.1
-    if data.task == "classification":
+    if hasattr(last, "_leads"):  # a threshold moves the boundary, but not the probabilities
+        answers = grid.ask(flat, last._method)
+        leads = last._leads(answers.reshape(-1, *answers.shape[2:]))
+        leads = leads.reshape(*answers.shape[:2], -1)
+        draw_regions(ax, grid, leads, flat.classes_.tolist(), theme, None, width)
+    elif data.task == "classification":
         scores, probabilities = class_scores(flat, grid), None
         if shade and hasattr(flat, "predict_proba"):
             scored = hasattr(flat, "decision_function")

@@ -22,7 +22,9 @@ def show(scene: Scene) -> None:
     scene.description = describe_fit(scene)
 
     scene.say(html.heading(model.title), html.text(model.about))
-    if data.task == "classification" and hasattr(scene.experiment.pipeline, "predict_proba"):
+    if (threshold := scene.settings.values.get("threshold")) is not None:
+        scene.say(html.hint("The boundary lies at your threshold of ", threshold, "."))
+    elif data.task == "classification" and hasattr(scene.experiment.pipeline, "predict_proba"):
         scene.say(html.hint("The colour deepens at probabilities of 60, 70, 80 and 90%."))
     scene.say(*what_is_hidden(scene))
     if scene.chosen is not None:
@@ -94,7 +96,8 @@ def verdict_at(scene: Scene, x: float, y: float, model: Any = None) -> Html:
         ("Predicted", name or ("outlier" if said < 0 else "ordinary"))
     ]
     if hasattr(model, "predict_proba"):
-        verdict.append(("Probability", html.percent(model.predict_proba(row).max())))
+        probability = model.predict_proba(row)[0, model.classes_.tolist().index(said)]
+        verdict.append(("Probability", html.percent(probability)))
     elif hasattr(model, "decision_function"):
         verdict.append(("Score", model.decision_function(row).max()))
     return html.facts(*verdict, *pairs)
