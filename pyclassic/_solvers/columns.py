@@ -76,11 +76,15 @@ def gram_matrix(Z: Matrix, weights: Vector) -> Matrix:
 def is_well_conditioned(gram: Matrix, noise: Vector) -> bool:
     """Whether `gram` stays positive definite after losing its rounding and 1e-8 of its trace."""
     margin = np.diag(1e-8 * gram.trace() + 16 * len(gram) * noise**2)
+    return is_positive_definite(gram - margin)
+
+
+def is_positive_definite(matrix: Matrix) -> bool:
+    """Whether it has a Cholesky factor. In the browser a failure gives NaN, and no exception."""
     try:
-        np.linalg.cholesky(gram - margin)
+        return bool(np.isfinite(np.linalg.cholesky(matrix).diagonal()).all())
     except np.linalg.LinAlgError:
         return False
-    return True
 
 
 def singular_axes(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyclassic._solvers.columns import EPSILON
+from pyclassic._solvers.columns import EPSILON, is_positive_definite
 from pyclassic._solvers.losses import LinearLoss, Point
 from pyclassic._typing import Matrix, Vector
 
@@ -94,10 +94,10 @@ def solve_downhill(hessian: Matrix, gradient: Vector) -> Vector:
     unit = np.sqrt(np.abs(hessian.diagonal()))
     unit[unit == 0] = 1
     hessian, gradient = hessian / unit / unit[:, None], gradient / unit
-    try:
-        np.linalg.cholesky(hessian)  # succeeds if they are positive already
+    # The margin keeps out a matrix that is positive only by rounding, and could not be solved.
+    if is_positive_definite(hessian - len(hessian) * EPSILON * np.eye(len(hessian))):
         step = np.linalg.solve(hessian, gradient)
-    except np.linalg.LinAlgError:
+    else:
         values, vectors = np.linalg.eigh(hessian)
         step = vectors @ (gradient @ vectors / np.maximum(np.abs(values), EPSILON))
     return np.asarray(step / unit)
