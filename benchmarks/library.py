@@ -1,0 +1,38 @@
+"""Our time divided by scikit-learn's, on the same data."""
+
+from statistics import geometric_mean
+
+from benchmarks import tables
+from benchmarks.cases import FURTHER, MAIN
+from benchmarks.timing import alternate
+
+MEAN_TARGET = 0.4
+
+
+def compare(case, budget=2.0):
+    """Return our time, scikit-learn's, and whether the two answers agree."""
+    sample = case.sample()
+    jobs = [case.job(library, sample).prepare() for library in ("pyclassic", "sklearn")]
+    ours, theirs = alternate(jobs, budget)
+    return ours, theirs, case.model.agree(jobs[0].model, jobs[1].model, sample)
+
+
+def main(only=""):
+    disagreements = []
+    for title, cases in (("Against scikit-learn", MAIN), ("Other shapes and seeds", FURTHER)):
+        if not (chosen := tables.chosen(cases, only)):
+            continue
+        tables.heading(title, "case", "pyclassic, ms", "scikit-learn, ms", "ratio", "target")
+        ratios = []
+        for case in chosen:
+            ours, theirs, agree = compare(case)
+            ratios.append(ours / theirs)
+            times = map(tables.milliseconds, (ours, theirs))
+            tables.row(case.name, *times, *tables.judged(ours / theirs, case.target))
+            if not agree:
+                disagreements.append(case.name)
+        if chosen == MAIN:
+            mean = tables.judged(geometric_mean(ratios), MEAN_TARGET)
+            tables.row("**geometric mean**", "", "", *mean)
+    if disagreements:
+        raise SystemExit(f"The answers disagree in: {'; '.join(disagreements)}")
