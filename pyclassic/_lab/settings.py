@@ -32,7 +32,15 @@ SOURCES = {
 
 # Settings that mean something only for one choice of data, or of its features.
 _DRAWN = ("add", "erase", "at")
+_OF_COLUMNS = (*_DRAWN, "x1", "x2", "features", "landmarks", "through")
+_OF_TARGET = (*_OF_COLUMNS, "task", "positive", "columns", "matrix")
+_OF_LAYOUT = (*_OF_TARGET, "target", "kinds")
 _RESET_BY = {
+    "table": (*_OF_LAYOUT, "format", "encoding", "separator", "decimal", "header", "sheet",
+              "missing", "dates"),
+    "format": _OF_LAYOUT, "sheet": (*_OF_LAYOUT, "header"), "separator": _OF_LAYOUT,
+    "header": _OF_LAYOUT, "encoding": ("kinds",), "kinds": _DRAWN, "target": _OF_TARGET,
+    "task": (*_DRAWN, "x2", "positive", "matrix"), "columns": (*_DRAWN, "landmarks"),
     "data": (*_DRAWN, "x1", "x2", "features", "keep", "n", "noise", "classes", "imbalance",
              "rotation", "matrix", "landmarks", "through", "threshold"),
     "x1": _DRAWN, "x2": _DRAWN, "features": _DRAWN,
@@ -168,6 +176,8 @@ def _suits(model: Model, data: Dataset) -> bool:
 def _ask_model(questions: Questions, data: Dataset) -> Model:
     questions.section = "model"
     default = DEFAULT_MODEL[data.task]
+    if questions.values["data"] == "table" and data.task == "classification":
+        default = "logistic"  # a table may have more rows than a kernel can take
     picked = MODELS.get(questions.given.get("model", ""))
     if picked and not _suits(picked, data):
         questions.complain(

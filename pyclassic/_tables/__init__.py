@@ -9,7 +9,7 @@ merged becomes a `Note`.
 
 from pyclassic._tables.encoding import ENCODINGS, encoding_previews
 from pyclassic._tables.options import DATE_ORDERS, DECIMALS, FORMATS, KINDS, SEPARATORS, ReadOptions
-from pyclassic._tables.reader import read_like, read_table
+from pyclassic._tables.reader import check_file, read_like, read_table
 from pyclassic._tables.records import Note
 from pyclassic._tables.table import Column, Table
 from pyclassic._tables.workbook import is_workbook
@@ -26,6 +26,7 @@ __all__ = [
     "Note",
     "ReadOptions",
     "Table",
+    "check_file",
     "encoding_previews",
     "is_workbook",
     "read_like",

@@ -71,13 +71,22 @@ def read_like(
     return table
 
 
+def check_file(data: bytes) -> None:
+    """Refuse, without reading it, a file that is too large or plainly no table."""
+    limits.check_bytes(len(data))
+    if not data or data.isspace():
+        raise ValueError("The file is empty.")
+    for what, starts in _OTHER_FORMATS.items():
+        if data.startswith(starts):
+            raise ValueError(f"The file is {what}. Save the table as CSV or XLSX.")
+
+
 def _open(data: bytes, options: ReadOptions, first: Table | None, notes: list[Note]) -> Source:
     limits.check_bytes(len(data))
     if options.format == "xlsx" or (is_workbook(data) and not options.format):
         return open_workbook(data, options, notes)
-    for what, starts in _OTHER_FORMATS.items():
-        if data.startswith(starts) and not options.format:
-            raise ValueError(f"The file is {what}. Save the table as CSV or XLSX.")
+    if not options.format:
+        check_file(data)
     if not options.encoding:
         expected = first.options.encoding if first else ""
         options = replace(options, encoding=guess_encoding(data, notes, expected))

@@ -73,7 +73,7 @@ def _chosen_sheet(wanted: str, names: tuple[str, ...]) -> str:
     return choices.get(wanted, "")
 
 
-def open_workbook(data: bytes, options: ReadOptions, notes: list[Note]) -> Source:
+def _load(data: bytes) -> tuple["CalamineWorkbook", tuple[str, ...]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum
 
     with _explaining_damage():
@@ -82,6 +82,15 @@ def open_workbook(data: bytes, options: ReadOptions, notes: list[Note]) -> Sourc
         names = tuple(s.name for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet)
         if not names:
             raise ValueError("it has no sheet of cells")
+    return workbook, names
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    return _load(data)[1]
+
+
+def open_workbook(data: bytes, options: ReadOptions, notes: list[Note]) -> Source:
+    workbook, names = _load(data)
     name = _chosen_sheet(options.sheet, names)
     with _explaining_damage():
         name = name or _main_sheet(workbook, names)

@@ -1,0 +1,78 @@
+"""Where to start with a new table. The user sees each guess, and can overrule it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyclassic._lab.dataset import Task
+from pyclassic._tables import Column, Table
+from pyclassic._tables.limits import MAX_CLASSES
+from pyclassic._typing import Labels, Matrix
+
+# The likelier come first.
+_CLASS_NAMES = ("label", "class", "species", "survived", "diagnosis", "churn")
+_TARGET_NAMES = ("target", *_CLASS_NAMES, "outcome", "response", "y", "price")
+_FEW_CLASSES = 10
+_ROWS_LOOKED_AT = 2000
+
+
+def guess_target(table: Table) -> Column | None:
+    """A column with a target's usual name, or else the last that could be one."""
+    possible = [
+        column
+        for column in table.columns
+        if not column.off_reason and column.kind != "date" and len(column.levels) <= MAX_CLASSES
+    ]
+    if len(table.columns) == 1 or not possible:
+        return None
+    by_name = {column.name.lower(): column for column in possible}
+    return next((by_name[name] for name in _TARGET_NAMES if name in by_name), possible[-1])
+
+
+def possible_tasks(target: Column) -> tuple[Task, ...]:
+    """The likelier first. Numbers are classes if they are two, or few, whole and often repeated."""
+    if target.kind != "number":
+        return ("regression",) if target.kind == "date" else ("classification",)
+    known = target.values[~target.is_missing]
+    values = np.unique(known)
+    few = len(values) <= min(_FEW_CLASSES, len(known) / 5)
+    called_so = target.name.lower() in _CLASS_NAMES and len(values) <= MAX_CLASSES
+    whole = np.array_equal(values, np.floor(values))
+    if len(values) == 2 or (len(values) > 2 and whole and (few or called_so)):
+        return ("classification", "regression")
+    return ("regression", "classification")
+
+
+def best_picture(X: Matrix, y: Labels, task: Task, numeric: Sequence[bool]) -> tuple[int, ...]:
+    """The features to draw: finely graded numbers that say much about y, and differ."""
+    if X.shape[1] <= 2:
+        return tuple(range(X.shape[1]))
+    every = len(X) // _ROWS_LOOKED_AT + 1
+    X, y = X[::every], y[::every]
+    distinct = 1 + (np.diff(np.sort(X, axis=0), axis=0) > 0).sum(axis=0)
+    grade = np.where(numeric, np.minimum(distinct, 20) / 20, 0.01) * (distinct > 1)
+    grade *= np.mean(~np.isnan(X), axis=0)
+
+    Z = _unit_columns(X)
+    explained = np.ones(X.shape[1])  # the share of each feature's variance that goes with y
+    if task == "regression":
+        explained = (_unit_columns(y[:, None])[:, 0] @ Z) ** 2
+    elif task == "classification":
+        explained = sum(Z[y == k].sum(axis=0) ** 2 / np.sum(y == k) for k in np.unique(y))
+    merit = np.round(grade * (explained + 0.01), 9)  # rounded, so that ties fall alike everywhere
+    first = int(merit.argmax())
+    if task == "regression":
+        return (first,)  # the target goes up
+    merit = np.round(merit * (1.01 - (Z[:, first] @ Z) ** 2), 9)
+    merit[first] = -1
+    return first, int(merit.argmax())
+
+
+def _unit_columns(X: Matrix) -> Matrix:
+    """Columns of mean 0 and length 1, whose products are correlations. A missing cell is 0."""
+    known = ~np.isnan(X)
+    Z = np.where(known, X, 0.0)
+    Z /= np.maximum(np.abs(Z).max(axis=0), 1e-300)  # or squares could overflow
+    Z = known * (Z - Z.sum(axis=0) / np.maximum(known.sum(axis=0), 1))
+    unit: Matrix = Z / np.maximum(np.linalg.norm(Z, axis=0), 1e-300)
+    return unit
