@@ -2,5 +2,6 @@
 
 from pyclassic.plotting._regions import plot_decision_regions
 from pyclassic.plotting._regression import plot_regression
+from pyclassic.plotting._tree import plot_tree
 
-__all__ = ["plot_decision_regions", "plot_regression"]
+__all__ = ["plot_decision_regions", "plot_regression", "plot_tree"]

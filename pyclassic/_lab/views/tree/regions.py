@@ -1,0 +1,96 @@
+"""The part of the picture that each node of a tree covers."""
+
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from pyclassic._lab.scene import Scene
+from pyclassic._lab.sheet import Axis
+from pyclassic._lab.views.drawing import draw_rows, grid_for
+from pyclassic._lab.views.tree.reading import Reading
+from pyclassic._typing import Indices, Vector
+from pyclassic.plotting._grid import Grid
+from pyclassic.plotting._marks import Surface, line, segments
+from pyclassic.plotting._regions import draw_regions
+from pyclassic.plotting._regression import draw_surface, ramp_edges
+from pyclassic.plotting._style import blend, class_colour
+
+MOST_CUTS = 150  # along one axis, beyond which they would run together
+
+
+class Regions:
+    """The node that each point of a grid reaches, in the tree as it is down to `depth`."""
+
+    def __init__(self, scene: Scene, ax: Axes, reading: Reading, depth: int) -> None:
+        self.scene, self.ax, self.reading, plane = scene, ax, reading, scene.plane
+        even = grid_for(scene, ax)
+        xs = self._around_cuts(plane.x, depth)
+        ys = self._around_cuts(plane.y, depth) if plane.dimensions == 2 else even.ys
+        self.exact = xs is not None and ys is not None
+        self.grid = even if xs is None or ys is None else Grid(xs, ys)
+        tree = SimpleNamespace(apply=lambda places: reading.leaves(plane.lift(places)))
+        self.nodes: Indices = reading.ancestors(depth)[self.grid.ask(tree, "apply")]
+
+    def _around_cuts(self, axis: Axis, depth: int) -> Vector | None:
+        """Grid lines just either side of each cut across this axis, if the cuts are straight."""
+        reading = self.reading
+        if self.scene.settings["expand"] != "none" or axis.label not in reading.data.features:
+            return None
+        if axis.label in reading.data.levels:
+            cuts = np.arange(len(reading.data.levels[axis.label])) + 0.5
+        else:
+            feature = reading.names.index(axis.label)
+            tests = (reading.tree.feature == feature) & (reading.depths < depth)
+            cuts = reading.in_own_units(feature, reading.tree.threshold[tests])
+        if len(cuts) > MOST_CUTS:
+            return None
+        hair = 1e-5 * (axis.high - axis.low)
+        return np.unique(np.clip(np.r_[axis.limits, cuts - hair, cuts + hair], *axis.limits))
+
+    def draw(self) -> None:
+        """The predictions, every cut, and the rows."""
+        scene, ax, reading, theme = self.scene, self.ax, self.reading, self.scene.theme
+        values = reading.tree.value[self.nodes]
+        if reading.classifies:
+            shares = values[:, :, 0]
+            draw_regions(ax, self.grid, shares, reading.numbers, theme, shares, 1.2)
+        elif scene.plane.dimensions == 2:
+            draw_surface(ax, self.grid, values[..., 0, 0], ramp_edges(reading.data.y), theme)
+        else:
+            for output, target in enumerate(reading.data.targets):
+                colour = blend(class_colour(output), theme.ink, 0.6)
+                steps = values[0, :, output, 0]
+                line(ax, self.grid.xs, steps, colour, 2.2, zorder=5, gid=f"curve-{output}")
+                scene.key(f"predicted {target}", "-", colour)
+        if self.exact:
+            faint = theme.tint(theme.muted, 0.55)
+            self.draw_cuts(np.zeros_like(self.nodes), self.nodes, faint, width=0.7, zorder=1.5)
+        draw_rows(scene, ax)
+
+    def draw_cuts(self, groups: Indices, parts: Indices, colour: str, **style: Any) -> None:
+        """A line wherever neighbouring points are of one group but of different parts."""
+        xs, ys = (np.r_[v[0], (v[1:] + v[:-1]) / 2, v[-1]] for v in (self.grid.xs, self.grid.ys))
+        i, j = ((np.diff(groups, axis=1) == 0) & (np.diff(parts, axis=1) != 0)).nonzero()
+        k, m = ((np.diff(groups, axis=0) == 0) & (np.diff(parts, axis=0) != 0)).nonzero()
+        starts = np.c_[np.r_[xs[j + 1], xs[m]], np.r_[ys[i], ys[k + 1]]]
+        ends = np.c_[np.r_[xs[j + 1], xs[m + 1]], np.r_[ys[i + 1], ys[k + 1]]]
+        segments(self.ax, starts, ends, colour, **style)
+
+    def single_out(self, node: int) -> bool:
+        """Veil all but a node's region, and mark its cut. Says if any of it is in the picture."""
+        scene, reading, theme = self.scene, self.reading, self.scene.theme
+        inside = reading.under(node)[self.nodes]
+        if not inside.any():
+            return False
+        if not inside.all():
+            outline = Surface(self.grid.xs, self.grid.ys, inside.astype(np.float64))
+            outline.band(self.ax, -1, 0.5, theme.paper, alpha=0.6, zorder=6)
+            outline.lines(self.ax, [0.5], theme.ink, width=2, zorder=6.5, gid="chosen region")
+        if reading.splits[node]:
+            sides = reading.ancestors(reading.depths[node] + 1)[self.nodes] * inside
+            groups = inside.astype(np.intp)
+            self.draw_cuts(groups, sides, theme.accent, width=2.6, zorder=7, gid="chosen cut")
+            scene.key(f"cut of node {node}", "-", theme.accent)
+        return True
