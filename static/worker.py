@@ -3,11 +3,13 @@
 import gc
 import importlib
 import json
+from importlib.machinery import ExtensionFileLoader
 from typing import TYPE_CHECKING, Any
 
 import code_cache
+import js
 import pyodide_js
-from pyodide.ffi import to_js
+from pyodide.ffi import create_once_callable, to_js
 
 if TYPE_CHECKING:
     from pyclassic._lab.session import Session
@@ -18,9 +20,28 @@ ON_DEMAND = {"charset_normalizer": "charset-normalizer", "python_calamine": "pyt
 session: "Session"
 
 
+def protect_webkit() -> None:
+    """Keep `import matplotlib` from killing the worker in WebKit 2.50.
+
+    There, a C++ exception escapes from WebAssembly. Importing provokes one, by asking ft2font for a
+    `__path__`: its `__getattr__`, which only serves deprecated names, throws. So that goes first.
+    """
+    loader: Any = ExtensionFileLoader
+    create = loader.create_module
+
+    def create_module(self: Any, spec: Any) -> Any:
+        module = create(self, spec)
+        if spec.name == "matplotlib.ft2font":
+            vars(module).pop("__getattr__", None)
+        return module
+
+    loader.create_module = create_module
+
+
 async def start() -> str:
     """Import the lab. Returns "", or the name of a package that did not arrive."""
     global session
+    protect_webkit()
     await code_cache.install()
     gc.disable()  # importing makes a great many objects, and no garbage
     try:
@@ -31,6 +52,18 @@ async def start() -> str:
     gc.enable()
     session = Session()
     return ""
+
+
+async def hold_lock(name: str) -> None:
+    """Hold a lock for life. The page waits for it, and so learns of a death that is silent."""
+    held = js.Promise.withResolvers()
+
+    def for_ever(lock: object) -> Any:
+        held.resolve()
+        return js.Promise.withResolvers().promise
+
+    js.navigator.locks.request(name, create_once_callable(for_ever))
+    await held.promise
 
 
 async def rest() -> None:
@@ -74,4 +107,4 @@ def forget_files() -> None:
     session.forget_files()
 
 
-__export__ = ["start", "rest", "frame", "hover", "download", "open_file", "forget_files"]
+__export__ = ["start", "hold_lock", "rest", "frame", "hover", "download", "open_file", "forget_files"]

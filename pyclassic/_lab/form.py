@@ -16,7 +16,7 @@ def field_record(field: Field) -> dict[str, Any]:
     control, value = field.control, field.text
     if isinstance(control, Switch | Stepper):
         value = str(int(control.parse(value)))
-    place = field.section + "-more" * (control.more and field.section != "view")
+    place = field.section + "-more" * (control.more and field.section in ("data", "model"))
     return {"key": control.key, "place": place, "html": _field(control), "value": value}
 
 

@@ -134,8 +134,14 @@ class Driver:
                 self.edits.setdefault(key, address.parse(self.link).get(key))
             raise
         self._flying, self._started = False, True
-        if not self._from_outside:  # or else the user has gone elsewhere meanwhile
+        if self._from_outside:  # the user has gone elsewhere meanwhile
+            return
+        try:
             self._show(json.loads(answer[0]), answer[1], request, stamps)
+        except Exception as error:  # one bad frame must not end the loop
+            window.console.error(repr(error))
+            say("error", f"The page has a fault ({error!r}). Your settings are kept.")
+            set_state("error")
 
     def _take_request(self) -> "dict[str, Any]":
         # One stroke at a time, so that each can be undone by itself.

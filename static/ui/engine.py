@@ -3,7 +3,7 @@
 import asyncio
 
 from dom import element, listen
-from pyscript import document, window
+from pyscript import document, ffi, window
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +46,17 @@ class Engine:
             return False
         show_stage("Training the first model…", 0.92)
         self._worker = worker
+        if window.isSecureContext:  # elsewhere there are no locks, and Stop is the way out
+            self._watch = asyncio.create_task(self._notice_death(worker))
         return True
+
+    async def _notice_death(self, worker: "Any") -> None:
+        name, generation = window.crypto.randomUUID(), self.generation
+        await worker.sync.hold_lock(name)
+        await window.navigator.locks.request(name, ffi.create_proxy(lambda lock: None))
+        if generation == self.generation:
+            self._worker = None
+            self._reject_calls("the worker died")
 
     async def call(self, name: str, *arguments: object) -> "Any":
         if self._worker is None:

@@ -1,0 +1,167 @@
+"""What is drawn and said is what the model holds."""
+
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import datasets, linear_model, model_selection, pipeline, preprocessing
+
+from pyclassic._lab import html
+from pyclassic._lab.scores import score_experiment
+from pyclassic._lab.sheet import Screen
+from pyclassic.plotting._style import class_colour, class_marker
+from tests.lab.driving import Page, plain
+
+
+def test_the_scores_are_those_of_the_same_experiment_in_scikit_learn():
+    X, y = datasets.make_moons(300, noise=0.3, random_state=4)
+    X, X_test, y, y_test = model_selection.train_test_split(X, y, stratify=y, random_state=4)
+    model = pipeline.make_pipeline(preprocessing.StandardScaler(), linear_model.LogisticRegression(C=10, tol=1e-10)).fit(X, y)
+    scores = score_experiment(Page("n=300&noise=0.3&seed=4&model=logistic&C=10").scene.experiment)
+    assert scores["train"]["accuracy"] == pytest.approx(model.score(X, y))
+    assert scores["test"]["accuracy"] == pytest.approx(model.score(X_test, y_test))
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        *(f"data=blobs&classes=4&noise=0.5&model={m}" for m in ("svc", "logistic", "lda", "sgd")),
+        *(f"data=moons&model={m}" for m in ("svc", "linear_svc", "tree", "forest")),
+        "data=iris&model=tree&scale=1&keep=1,2",
+        "data=iris&model=logistic&multiclass=ovo",
+        "data=iris&model=linear_svc&multiclass=ecoc",
+        "data=iris&model=tree&multiclass=ovr",
+        "data=imbalanced&model=logistic&remedy=threshold",
+        "data=wine&model=lda&features=all&plane=pca",
+        "data=interval&model=svc",
+    ],
+)
+def test_the_region_at_a_place_is_that_of_its_predicted_class(link):
+    page = Page(link)
+    plane, model = page.scene.plane, page.scene.experiment.pipeline
+    low, high = np.transpose([plane.x.limits, plane.y.limits])
+    places = low + np.random.RandomState(0).uniform(0.02, 0.98, (400, 2)) * (high - low)
+    said = model.predict(plane.lift(places))
+    # The outlines are traced on a grid, so leave out what lies within a few pixels of a boundary.
+    nudges = 0.012 * (high - low) * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1], [0, 1], [1, 0]])
+    clear = np.all([model.predict(plane.lift(places + nudge)) == said for nudge in nudges], axis=0)
+    drawn = np.full(len(places), -1)
+    for patch in page.axes[0].patches:
+        if (patch.get_gid() or "").startswith("region-"):
+            rings = [type(patch.get_path())(ring) for ring in patch.get_path().to_polygons()]
+            inside = sum(ring.contains_points(places) for ring in rings) % 2 == 1
+            drawn[inside] = int(patch.get_gid().removeprefix("region-"))
+    assert clear.sum() > 250
+    assert_array_equal(drawn[clear], said[clear])
+
+
+def test_the_pixels_under_a_point_have_its_predicted_class_colour():
+    page = Page("model=svc")
+    for x, y in ((-1.3, 1.3), (2.3, -0.9), (0.3, -1.0)):
+        said = page.scene.experiment.pipeline.predict([[x, y]])[0]
+        assert page.colour_at(x, y) == page.scene.theme.tint(class_colour(said), 0.17)
+
+
+def test_training_and_test_rows_are_drawn_where_they_are():
+    page = Page("data=iris&keep=0,2")
+    sample = page.scene.sample
+    for part, rows in (("train", sample.train), ("test", sample.test)):
+        for number in (0, 2):
+            wanted = sample.data.X[np.sort(rows[sample.data.y[rows] == number])]
+            assert_array_equal(page.marks(f"{part}-{number}"), wanted)
+
+
+def test_a_class_keeps_its_look_among_eleven_and_when_others_are_gone_or_it_is_never_predicted():
+    eleven = Page("data=blobs&classes=11&model=tree&max_depth=1").scene.legend[:11]
+    assert len({entry.colour for entry in eleven}) == len({entry.shape for entry in eleven}) == 11
+    assert len({(class_colour(k), class_marker(k)) for k in range(100)}) == 100
+    assert Page("data=iris&keep=1,2").scene.legend[:2] == Page("data=iris").scene.legend[1:3]
+
+
+def test_a_kept_figure_gives_the_same_pixels_as_a_new_one():
+    page = Page("data=sine&model=svr").open("data=iris&C=9").open("data=iris&model=tree")
+    fresh = Page("data=iris&model=tree")
+    assert_array_equal(page.reply.pixels, fresh.reply.pixels)
+    assert page.parts["lettering"] == fresh.parts["lettering"]
+
+
+def test_a_dense_screen_gets_more_pixels_for_the_same_picture():
+    usual, dense = (Page(screen=Screen(500, 400, density)).reply.picture for density in (1, 2))
+    assert (dense["width"], dense["height"]) == (2 * usual["width"], 2 * usual["height"])
+
+
+def test_hovering_gives_the_prediction_and_its_probability():
+    page = Page("data=iris&model=tree&max_depth=2&test=0")
+    assert page.hover(5, 1.5).startswith(f"Predicted versicolor Probability {49 / 54:.1%}")
+    assert "Score" in Page("model=svc").hover(0, 0)
+    assert "Predicted y" in Page("model=linear").hover(1, 7)
+    assert "outlier" in Page("model=one_class").hover(2.3, 1.3)
+
+
+def test_coefficients_are_given_in_the_datas_own_units():
+    text = Page("data=watermelon&model=logistic&C=inf&test=0&scale=1").text
+    assert re.search("density 3.158 .* sugar.* 12.52 .* intercept −4.429", text)
+
+
+def test_a_slice_says_how_often_it_agrees_with_the_full_model():
+    page = Page("data=wine&features=all&plane=slice&model=logistic")
+    data, train, model = (
+        page.scene.sample.data,
+        page.scene.sample.train,
+        page.scene.experiment.pipeline,
+    )
+    sliced = np.tile(np.median(data.X[train], axis=0), (len(data.X), 1))
+    sliced[:, [0, 6]] = data.X[:, [0, 6]]
+    agreement = np.mean(model.predict(sliced) == model.predict(data.X))
+    assert 0.5 < agreement < 1 and f"on {agreement:.1%} of the plotted rows" in page.text
+    assert_array_equal(page.set(through=7).scene.plane.lift(data.X[7:8, [0, 6]]), data.X[7:8])
+
+
+def test_the_planes_of_lda_and_of_the_principal_components():
+    from sklearn.decomposition import PCA
+
+    page = Page("data=wine&features=all&plane=pca&test=0")
+    theirs = PCA(2).fit_transform(preprocessing.scale(page.scene.sample.data.X))
+    assert_allclose(abs(page.scene.plane.points), abs(theirs), atol=1e-9)
+    # LDA sees only its own directions, so for three classes their plane loses nothing.
+    assert "on 100.0% of the plotted rows" in page.set(model="lda", plane="lda").text
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ("model=logistic&solver=gd&max_iter=2", "converge"),
+        ("data=wine&x1=proline&x2=hue&model=svc&scale=0", "unscaled"),
+        ("data=iris&keep=0,1&model=logistic&C=inf", "separa"),
+        ("data=plane&overlap=1&model=linear", "depend"),
+        ("data=imbalanced&model=svc&C=0.001", "no better than always predicting the majority"),
+        ("noise=0.8&model=tree&max_depth=none", "far better on the training rows"),
+        ("data=digits&model=logistic&expand=poly", "the limit is 2,000"),
+        ("data=blobs&classes=12&multiclass=ecoc&code=exhaustive", "2,047 two-class models"),
+    ],
+)
+def test_diagnostics(link, words):
+    assert any(words in text for text in Page(link).messages)
+
+
+def test_a_good_fit_draws_no_comment():
+    assert Page().messages == []
+
+
+def test_the_saved_figure_has_its_labels_and_legend_as_text():
+    svg = ElementTree.fromstring(Page("data=iris").session.download("figure.svg"))
+    texts = {element.text for element in svg.iter("{http://www.w3.org/2000/svg}text")}
+    assert texts >= {"petal length (cm)", "petal width (cm)", "setosa", "virginica", "test row"}
+
+
+def test_text_cannot_become_markup():
+    nasty = '<img src=x onerror="y">$x$_{a}@'
+    for markup in (
+        html.formula("y = @", nasty),
+        html.formula("@", html.weighted_sum([1.0], [nasty], 2.0)),
+        html.table([nasty], [[nasty]], name=nasty),
+        html.button(nasty, {nasty: nasty}),
+    ):
+        assert "<img" not in markup and nasty in plain(markup)
