@@ -1,3 +1,14 @@
-from pyclassic._lab.scene import View
+"""Views of linear discriminant analysis."""
 
-VIEWS: tuple[View, ...] = ()
+from pyclassic._lab.scene import View
+from pyclassic._lab.settings import Settings
+
+
+def _lies_in_the_plane(settings: Settings) -> bool:
+    return len(settings.data.shown) == 2 and settings["expand"] == "none"
+
+
+VIEWS = (
+    View("direction", "Direction", "lda.direction:show", applies=_lies_in_the_plane),
+    View("projection", "Projection", "lda.projection:show"),
+)

@@ -1,3 +1,8 @@
+"""Views of logistic regression."""
+
 from pyclassic._lab.scene import View
 
-VIEWS: tuple[View, ...] = ()
+VIEWS = (
+    View("sigmoid", "Sigmoid", "logistic.odds:show"),
+    View("descent", "Descent", "logistic.descent:show"),
+)

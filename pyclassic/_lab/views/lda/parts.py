@@ -1,0 +1,53 @@
+"""What both views of LDA draw: class means, histograms, and the two scatter matrices."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from pyclassic._lab import html
+from pyclassic._lab.html import Html
+from pyclassic._lab.scene import Scene
+from pyclassic._lab.sheet import Axis, Frame
+from pyclassic._typing import Indices, Matrix, Vector
+from pyclassic.plotting._marks import boxes, dots, line
+from pyclassic.plotting._style import class_colour, class_marker
+
+
+def draw_means(scene: Scene, ax: Axes, means: Matrix, classes: Indices, size: float = 14) -> None:
+    for mean, number in zip(means, classes.tolist(), strict=True):
+        look = class_colour(number), scene.theme.ink, class_marker(number), size
+        dots(ax, mean[None], *look, markeredgewidth=size / 6.5, zorder=7, gid=f"mean-{number}")
+    scene.key("class mean", "o", scene.theme.ink, hollow=True)
+
+
+def histogram_frame(across: Axis) -> Frame:
+    """The tallest bar is always 1 high, so the frame holds still while the bars change."""
+    return Frame(across, Axis("training rows", 0, 1.25, ticks=()))
+
+
+def draw_histograms(scene: Scene, ax: Axes, across: Axis, values: Vector, y: Indices) -> None:
+    """One for each class, under a marker at its mean."""
+    classes = np.unique(y)
+    edges = np.linspace(*across.limits, int(np.clip(3.5 * np.sqrt(len(y)), 16, 48)) + 1)
+    counts = np.array([np.histogram(values[y == number], edges)[0] for number in classes])
+    for number, heights in zip(classes.tolist(), counts / max(counts.max(), 1), strict=True):
+        colour = class_colour(number)
+        boxes(ax, np.c_[edges[:-1], 0 * heights, edges[1:], heights], colour, alpha=0.35)
+        outline = np.r_[0, np.repeat(heights, 2), 0]
+        line(ax, np.repeat(edges, 2), outline, colour, 1.3, gid=f"histogram-{number}")
+    means = np.array([[values[y == number].mean(), 1.13] for number in classes])
+    draw_means(scene, ax, means, classes, size=9)
+
+
+def scatter_matrices(lda: Any, most: int) -> list[Html]:
+    """For two classes Sb is the book's, which leaves out the classes' sizes."""
+    two = len(lda.classes_) == 2
+    between = lda.unweighted_between_scatter_ if two else lda.between_scatter_
+    rule = "(μ_0 - μ_1)(μ_0 - μ_1)^T" if two else "Σ m_i (μ_i - μ)(μ_i - μ)^T"
+    return [
+        html.formula("S_w = Σ (x - μ_i)(x - μ_i)^T"),
+        html.formula("= @", html.matrix(lda.within_scatter_, most)),
+        html.formula(f"S_b = {rule}"),
+        html.formula("= @", html.matrix(between, most)),
+    ]
