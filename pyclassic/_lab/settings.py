@@ -160,14 +160,14 @@ def _ask_data(questions: Questions, files: Files) -> Dataset:
     # Someone who picks a model for another task wants to see that model, so the data gives way.
     picked = MODELS.get(questions.given.get("model", ""))
     just_picked = {"model", "data"} & set(questions.changed or ()) == {"model"}
-    if picked and just_picked and key != "table" and not _suits(picked, data):
+    if picked and just_picked and key != "table" and not suits(picked, data):
         kept = {k: v for k, v in questions.given.items() if k not in ("data", *_RESET_BY["data"])}
         vars(questions).update(vars(Questions(kept, questions.changed)))
         return _ask_data(questions, files)
     return data
 
 
-def _suits(model: Model, data: Dataset) -> bool:
+def suits(model: Model, data: Dataset) -> bool:
     if "outliers" in model.builders:
         return True
     return data.task in model.builders and (model.several_outputs or len(data.targets) == 1)
@@ -179,7 +179,7 @@ def _ask_model(questions: Questions, data: Dataset) -> Model:
     if questions.values["data"] == "table" and data.task == "classification":
         default = "logistic"  # a table may have more rows than a kernel can take
     picked = MODELS.get(questions.given.get("model", ""))
-    if picked and not _suits(picked, data):
+    if picked and not suits(picked, data):
         questions.complain(
             "model", f"{picked.title} does not suit this data, which calls for {data.task}"
             f"{' with several outputs' * (len(data.targets) > 1)}.",

@@ -1,3 +1,23 @@
-from pyclassic._lab.scene import View
+"""Views that judge any model: the report, cross-validation, importance, ranking and search."""
 
-VIEWS: tuple[View, ...] = ()
+from pyclassic._lab.scene import View
+from pyclassic._lab.settings import Settings
+
+
+def _has_target(settings: Settings) -> bool:
+    return settings.data.task != "outliers"
+
+
+VIEWS = (
+    View("report", "Report", "judge.report:show", applies=_has_target, menu="Analyse"),
+    View("folds", "Folds", "judge.folds:show", applies=_has_target, menu="Analyse"),
+    View(
+        "permutation", "Column importance", "judge.importance:show",
+        applies=_has_target, menu="Analyse",
+    ),
+    View(
+        "ranking", "Rank the models", "judge.ranking:show",
+        applies=_has_target, menu="Analyse", fits=False,
+    ),
+    View("search", "Tune", "judge.search:show", applies=_has_target, menu="Analyse"),
+)  # fmt: skip

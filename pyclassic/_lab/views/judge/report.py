@@ -1,0 +1,74 @@
+"""The report: every score beside the baseline's, the kinds of mistake, and the worst rows."""
+
+from typing import Any
+
+import numpy as np
+
+from pyclassic._lab import html
+from pyclassic._lab.dataset import Dataset
+from pyclassic._lab.judging.held_out import HeldOut, predict_rows
+from pyclassic._lab.judging.plan import ask_plan
+from pyclassic._lab.messages import RefusedError, shortened
+from pyclassic._lab.scene import Scene
+from pyclassic._lab.views.judge import amounts, classes
+from pyclassic._lab.views.judge.parts import pass_on_warnings, score_table, trivial_name, validated
+from pyclassic._typing import Indices
+
+WORST_ROWS, SHOWN_COLUMNS = 10, 12
+
+
+def show(scene: Scene) -> None:
+    sample, data = scene.sample, scene.sample.data
+    if plan := ask_plan(scene.ask, sample):
+        held, title = (
+            validated(scene, plan),
+            f"{plan.title}, on {len(sample.train):,} training rows",
+        )
+        pass_on_warnings(scene, held)
+    elif len(sample.test):
+        held = predict_rows(scene.experiment, sample.test)
+        title = f"On {len(sample.test):,} test rows"
+    else:
+        raise RefusedError(
+            "There are no test rows to judge by.",
+            ("Hold out a quarter", {"test": "0.25"}),
+            ("Use k-fold", {"judge": "kfold"}),
+        )
+    spread = " Scores are the folds’ mean ± their deviation; the rest pools the folds."
+    scene.say(
+        html.heading(title),
+        score_table(data, {"Model": held, "Baseline": held.baseline}),
+        html.hint(f"The baseline is {trivial_name(data)}.", spread * (len(held.parts) > 1)),
+    )
+    kind = classes if data.task == "classification" else amounts
+    kind.report(scene, held)
+    worst = held.take(kind.worst_first(held)[:WORST_ROWS])
+    scene.board += [
+        html.heading("The worst rows"),
+        _worst_table(data, worst, kind.outcome(data, worst)),
+    ]
+
+
+def _worst_table(data: Dataset, worst: HeldOut, outcome: dict[str, list[Any]]) -> html.Html:
+    if not len(worst.rows):
+        return html.text("Every row is predicted rightly.")
+    names = data.features[:SHOWN_COLUMNS]
+    cells = [[_cell(data, name, x) for x in data.X[worst.rows, i]] for i, name in enumerate(names)]
+    heading, places = _places(data, worst.rows)
+    header = [heading, *outcome, *(shortened(name, 24) for name in names)]
+    rows = zip(places, *outcome.values(), *cells, strict=True)
+    return html.table(header, rows, name="The worst rows")
+
+
+def _places(data: Dataset, rows: Indices) -> tuple[str, list[str]]:
+    """Where the user can find these rows."""
+    numbers = data.rows[rows].tolist()
+    return "Row, from 0", [str(n) if n >= 0 else f"drawn {-n}" for n in numbers]
+
+
+def _cell(data: Dataset, name: str, value: float) -> str:
+    if np.isnan(value):
+        return "missing"
+    return (
+        shortened(data.levels[name][int(value)], 24) if name in data.levels else html.number(value)
+    )
