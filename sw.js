@@ -40,11 +40,11 @@ async function download(address) {
   return [address, { type: response.headers.get("Content-Type") ?? "", bytes }];
 }
 
-const listIn = (file) => JSON.parse(new TextDecoder().decode(file.bytes));
+const textOf = (file) => new TextDecoder().decode(file.bytes);
 
 async function downloadAll() {
   const [, list] = await download(FILE_LIST);
-  return new Map(await Promise.all(listIn(list).site.map(download)));
+  return new Map(await Promise.all(JSON.parse(textOf(list)).site.map(download)));
 }
 
 function same(one, other) {
@@ -54,22 +54,28 @@ function same(one, other) {
   });
 }
 
-// The runtime's addresses carry their versions, so a copy is good for ever.
-function runtimeOf(snapshot) {
-  const page = new TextDecoder().decode(snapshot.get("index.html").bytes);
-  const prefix = new URL(page.match(/src="([^"]*)npm\/@pyscript\//)[1], ROOT);
-  return listIn(snapshot.get(FILE_LIST)).runtime.map((address) => new URL(address, prefix).href);
-}
-
+// The runtime's addresses carry their versions, so a copy is good for ever. Returns them all.
 async function keepRuntime(snapshot) {
   const cache = await caches.open(CACHE);
-  await Promise.all(runtimeOf(snapshot).map(async (url) => (await cache.match(url)) ?? cache.add(url)));
+  const keep = async (url) => (await cache.match(url)) ?? cache.add(url);
+  const prefix = new URL(textOf(snapshot.get("index.html")).match(/src="([^"]*)npm\/@pyscript/)[1], ROOT);
+  const { core, lock, packages } = JSON.parse(textOf(snapshot.get(FILE_LIST)));
+  const lockUrl = new URL(lock, prefix);
+  await keep(lockUrl);
+  const known = (await (await cache.match(lockUrl)).json()).packages;
+  const needed = new Set(packages); // it grows while it is walked
+  for (const name of needed) {
+    for (const other of known[name].depends) needed.add(other.toLowerCase().replace(/[_.]/g, "-"));
+  }
+  const wheels = [...needed].map((name) => new URL(known[name].file_name, lockUrl));
+  const urls = [lockUrl, ...core.map((path) => new URL(path, prefix)), ...wheels].map(String);
+  await Promise.all(urls.map(keep));
+  return urls;
 }
 
-async function dropOldRuntime(snapshot) {
+async function dropAllBut(urls) {
   const cache = await caches.open(CACHE);
-  const wanted = new Set([SNAPSHOT, ...runtimeOf(snapshot)]);
-  for (const request of await cache.keys()) if (!wanted.has(request.url)) await cache.delete(request);
+  for (const request of await cache.keys()) if (!urls.includes(request.url)) await cache.delete(request);
 }
 
 async function refresh() {
@@ -81,18 +87,17 @@ async function refresh() {
     if (tries === 3) throw new Error("the site keeps changing");
     [earlier, fresh] = [fresh, await downloadAll()];
   }
-  await keepRuntime(fresh);
   try {
+    const runtime = await keepRuntime(fresh);
     await store(fresh);
+    await dropAllBut([SNAPSHOT, ...runtime]);
   } catch (error) {
+    if (!old || error.name !== "QuotaExceededError") throw error;
     // With no room for the new release, go back to the network rather than stay on the old one.
     await caches.delete(CACHE);
     current = undefined;
-    throw error;
-  } finally {
-    for (const page of old ? await clients.matchAll() : []) page.postMessage("outdated");
   }
-  await dropOldRuntime(fresh);
+  for (const page of old ? await clients.matchAll() : []) page.postMessage("outdated");
 }
 
 let refreshing = Promise.resolve();

@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from pyclassic._cli import runtime_files
 from pyclassic._cli.site_files import addresses
 from pyclassic._lab.catalog import MODELS
 from pyclassic._lab.form import field_record
@@ -16,6 +17,7 @@ from pyclassic._lab.session import Request, Session
 from pyclassic._lab.settings import SOURCES, read_settings
 
 ROOT = Path(__file__).resolve().parent.parent
+OFFLINE_LIST = "static/files.json"
 
 
 def with_files(config: str, files: dict[str, str]) -> str:
@@ -45,6 +47,18 @@ def first_screen() -> str:
     return re.sub(r"\}, ", "},\n", json.dumps(made, ensure_ascii=False)) + "\n"
 
 
+def offline_list() -> str:
+    """What the service worker keeps. Many hosts refuse to serve a name that starts with a dot."""
+    site = {OFFLINE_LIST, *addresses()} - {"sw.js", ".nojekyll"}
+    listed = {
+        "site": sorted(address for address in site if "/_cli/" not in address),
+        "core": runtime_files.CORE,
+        "lock": runtime_files.LOCK,
+        "packages": runtime_files.PACKAGES,
+    }
+    return json.dumps(listed, indent=1) + "\n"
+
+
 def still() -> bytes:
     """The first picture, to stand in for itself until Python has started."""
     session = Session()
@@ -65,6 +79,7 @@ def generated() -> dict[str, str]:
             "static/ui/pyscript.toml", {n: f"./{n}" for n in handlers}
         ),
         "static/first-screen.json": first_screen(),
+        OFFLINE_LIST: offline_list(),
     }
 
 

@@ -18,7 +18,9 @@ from tests.lab.driving import Page, plain
 def test_the_scores_are_those_of_the_same_experiment_in_scikit_learn():
     X, y = datasets.make_moons(300, noise=0.3, random_state=4)
     X, X_test, y, y_test = model_selection.train_test_split(X, y, stratify=y, random_state=4)
-    model = pipeline.make_pipeline(preprocessing.StandardScaler(), linear_model.LogisticRegression(C=10, tol=1e-10)).fit(X, y)
+    model = pipeline.make_pipeline(
+        preprocessing.StandardScaler(), linear_model.LogisticRegression(C=10, tol=1e-10)
+    ).fit(X, y)
     scores = score_experiment(Page("n=300&noise=0.3&seed=4&model=logistic&C=10").scene.experiment)
     assert scores["train"]["accuracy"] == pytest.approx(model.score(X, y))
     assert scores["test"]["accuracy"] == pytest.approx(model.score(X_test, y_test))

@@ -1,0 +1,187 @@
+"""The page in Chromium, against a plain page that only draws: a new Figure, saved as PNG.
+
+PYCLASSIC_BASELINE names the folder of that page. The two take turns, in one browser. Both come
+from a plain static server, and so does the runtime if PYCLASSIC_RUNTIME names a copy of it.
+"""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from playwright.sync_api import sync_playwright
+
+from pyclassic._cli.site_files import CDN, addresses, content
+from tests.browser import harness
+from tests.shared import ROOT
+
+BASELINE = Path(os.environ.get("PYCLASSIC_BASELINE", ROOT.parent / "shared" / "baseline"))
+VIEWPORT = {"width": 1540, "height": 900}  # which makes our picture about 640 by 560 pixels
+VISITS, ROUNDS = 3, 4
+
+C_VALUES = [0.5, 1, 2, 5, 10, 20, 3, 7]
+FRAMES = [  # what, link, the field that moves, its values, target
+    ("`svc`, 200 moons", "model=svc", "C", C_VALUES, 0.5),
+    ("`logistic`, 200 moons", "model=logistic", "C", C_VALUES, 0.5),
+    ("`lda`, 200 moons", "model=lda", "test", [0.2, 0.25, 0.3, 0.15, 0.1, 0.35], 0.5),
+    ("`tree`, 200 moons", "model=tree", "max_depth", [3, 4, 5, 6, 7, 8], 0.5),
+    ("`svc`, 1,000 moons", "model=svc&n=1000", "C", C_VALUES, 1.0),
+    ("`forest` of 100, 200 moons", "model=forest", "max_depth", [20, 21, 22, 23, 24, 25], 1.0),
+    ("`svc`, 200 moons, new data and axes", "model=svc", "seed", [1, 2, 3, 4, 5, 6], 0.5),
+]
+
+WATCH_START = """
+new MutationObserver(() => {
+    const seen = name => performance.getEntriesByName(name).length || performance.mark(name);
+    if (document.querySelector("[name=C]")) seen("controls");
+    if (document.body?.dataset.state === "ready") seen("live");
+}).observe(document, {subtree: true, childList: true, attributes: true});
+"""
+TYPE_VALUES = """async ([key, values]) => {
+    performance.clearMeasures();
+    const field = document.querySelector(`[name=${key}]`);
+    for (const value of values) {
+        const painted = new Promise(done => new PerformanceObserver((_, observer) => {
+            observer.disconnect();
+            done();
+        }).observe({type: "measure"}));
+        field.value = value;
+        field.dispatchEvent(new Event("input", {bubbles: true}));
+        await painted;
+        await new Promise(requestAnimationFrame);
+    }
+    return performance.getEntriesByName("frame").map(entry => entry.duration);
+}"""
+# WebAssembly memory never shrinks, and has only this way to grow.
+WATCH_MEMORY = """() => {
+    const grow = WebAssembly.Memory.prototype.grow;
+    self.grown = 0;
+    WebAssembly.Memory.prototype.grow = function (pages) {
+        self.grown += pages * 65536;
+        return grow.call(this, pages);
+    };
+}"""
+
+
+def _copy_sites(folder: Path) -> None:
+    """Both pages side by side. A local runtime is served too, so that the browser can cache it."""
+    runtime = Path(harness.RUNTIME) if harness.RUNTIME else None
+    for address in addresses():
+        (folder / "ours" / address).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "ours" / address).write_bytes(content(address, runtime) or b"")
+    shutil.copytree(BASELINE, folder / "plain", copy_function=shutil.copyfile)
+    (folder / "plain").chmod(0o700)
+    if runtime:
+        for site in ("ours", "plain"):
+            (folder / site / "runtime").symlink_to(runtime.resolve())
+        for name in ("index.html", "pyscript.toml"):
+            file = folder / "plain" / name
+            micropython = (
+                "npm/@micropython/micropython-webassembly-pyscript@1.28.0-6/micropython.mjs"
+            )
+            config = f"""type="mpy" config='{{"interpreter": "{CDN}{micropython}"}}'"""
+            file.write_text(
+                file.read_text().replace('type="mpy"', config).replace(CDN, "./runtime/")
+            )
+
+
+def _visit(context: Any, url: str) -> tuple[harness.App, dict[str, float]]:
+    app = harness.App(context.new_page(), url).load()
+    marks = app.page.evaluate(
+        "performance.getEntriesByType('mark').map(m => [m.name, m.startTime])"
+    )
+    return app, dict(marks)
+
+
+def _context(browser: Any) -> Any:
+    context = browser.new_context(viewport=VIEWPORT)
+    context.set_default_timeout(harness.PATIENCE)
+    context.add_init_script(WATCH_START)
+    return context
+
+
+def _row(what: str, ours: float, plain: float, target: float) -> str:
+    verdict = "" if ours / plain <= target else " **missed**"
+    return f"| {what} | {ours:,.0f} ms | {plain:,.0f} ms | {ours / plain:.2f}{verdict} | {target} |"
+
+
+def start_up(browser: Any, url: str) -> None:
+    plain, first, again = [], [], []
+    for _ in range(VISITS):
+        with _context(browser) as context:
+            plain.append(_visit(context, url + "plain/")[1]["live"])
+        with _context(browser) as context:
+            app, marks = _visit(context, url + "ours/")
+            first.append(marks)
+            app.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+            app.page.wait_for_timeout(2000)
+            app.page.close()
+            again.append(_visit(context, url + "ours/")[1]["live"])
+    base = median(plain)
+    print(
+        _row("first visit: controls and a still", median(m["controls"] for m in first), base, 0.15)
+    )
+    print(_row("first visit: live", median(m["live"] for m in first), base, 1.15))
+    print(_row("return visit: live", median(again), base, 0.65))
+
+
+def frames(ours: harness.App, plain: harness.App) -> None:
+    for what, link, key, values, target in FRAMES:
+        ours.open(link).page.evaluate(TYPE_VALUES, [key, values])  # to warm up
+        mine, theirs = [], []
+        for _ in range(ROUNDS):
+            theirs += plain.page.evaluate(TYPE_VALUES, ["C", C_VALUES])
+            mine += ours.page.evaluate(TYPE_VALUES, [key, values])
+        print(_row(f"frame: {what}", median(mine), median(theirs), target))
+
+
+def long_tasks(app: harness.App) -> None:
+    app.open("model=svc").page.evaluate(
+        """() => {
+            window.longTasks = [];
+            new PerformanceObserver(list => longTasks.push(...list.getEntries().map(e => e.duration)))
+                .observe({type: "longtask"});
+        }"""
+    )
+    box = app.page.locator("[type=range][data-for=C]").bounding_box()
+    app.page.mouse.move(box["x"] + 5, box["y"] + box["height"] / 2)
+    app.page.mouse.down()
+    for end in (box["width"] - 5, 5) * 3:
+        app.page.mouse.move(box["x"] + end, box["y"] + box["height"] / 2, steps=40)
+    app.page.mouse.up()
+    tasks = app.settle().page.evaluate("longTasks")
+    longest = f"the longest {max(tasks):.0f} ms" if tasks else "so the longest is under 50 ms"
+    print(f"\nDragging a slider: {len(tasks)} main-thread tasks of 50 ms or more, {longest}.")
+
+
+def leaks(app: harness.App) -> None:
+    count = "document.querySelectorAll('*').length"
+    app.open("model=svc").page.evaluate(TYPE_VALUES, ["C", (C_VALUES * 13)[:100]])
+    sides = (app.page.workers[-1], app.page)
+    for side in sides:
+        side.evaluate(WATCH_MEMORY)
+    before = app.page.evaluate(count)
+    app.page.evaluate(TYPE_VALUES, ["C", (C_VALUES * 113)[4:904]])
+    pyodide, micropython = (side.evaluate("self.grown") / 1e6 for side in sides)
+    print(
+        f"From frame 100 to frame 1,000: Pyodide's memory grew by {pyodide:.1f} MB and "
+        f"MicroPython's by {micropython:.1f} MB; {before} elements became {app.page.evaluate(count)}."
+    )
+
+
+def main() -> None:
+    if not BASELINE.is_dir():
+        raise SystemExit("Set PYCLASSIC_BASELINE to the folder of the page to compare with.")
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        _copy_sites(Path(folder))
+        browser = harness.launch(playwright)
+        with harness.static_site(folder) as url:
+            print("| page | pyclassic | plain page | ratio | target |\n|---|--:|--:|--:|--:|")
+            start_up(browser, url)
+            ours, plain = (_visit(_context(browser), url + site)[0] for site in ("ours/", "plain/"))
+            ours.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+            frames(ours, plain)
+            long_tasks(ours)
+            leaks(ours)
