@@ -1,0 +1,9 @@
+"""The rows that a view judges a model on."""
+
+from pyclassic._lab.sample import Sample
+from pyclassic._typing import Indices
+
+
+def judged_rows(sample: Sample) -> tuple[Indices, str]:
+    """The test rows, or the training rows if there are none, and the word for which."""
+    return (sample.test, "test") if len(sample.test) else (sample.train, "training")
