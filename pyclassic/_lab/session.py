@@ -149,6 +149,8 @@ class Session:
         try:
             settings = settings_from(questions, self.files)
         except ValueError:
+            if questions.values.get("data") == "table":
+                self._show_table_alone(reply, questions)
             reply.link = framing.link(questions.given)
             reply.fields = [field_record(item) for item in questions.fields]
             raise
@@ -186,6 +188,18 @@ class Session:
             if finished and changed is None:
                 problems += _unknown(asked.given.keys() - own.keys() - asked.problems.keys())
             reply.messages[:0] = problems
+
+    def _show_table_alone(self, reply: Reply, questions: Questions) -> None:
+        """The table gave no rows to learn from, so the stage shows what can be done about it."""
+        from pyclassic._lab.views.table.overview import instead_of_a_model
+
+        self.scene = None
+        emptied = ("intro", "tabs", "metrics", "notes", "legend", "about-data")
+        reply.parts |= dict.fromkeys(emptied, Html())
+        reply.parts["board"] = instead_of_a_model(questions, self.files)
+        reply.page |= {"view": "table", "wide": "1", "pictured": "0"}
+        reply.view = {"tools": [], "drags": False, "zooms": False}
+        reply.messages += questions.problems.values()
 
     def _refuse_edit(
         self, reply: Reply, framing: Framing, given: Mapping[str, str], questions: Questions

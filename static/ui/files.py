@@ -1,7 +1,7 @@
 """Files in and out. They go to the worker and to this browser's own storage, and nowhere else."""
 
 import address
-from dom import element, say, toast
+from dom import element, say, set_state, toast
 from engine import EngineError
 from polyscript import IDBMap
 from pyscript import document, ffi, window
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 MOST_BYTES = 80_000_000
 MEDIA_TYPES = {"svg": "image/svg+xml", "csv": "text/csv", "json": "application/json"}
 PNG_SCALE = 2
+PASTED = "pasted.txt"
 
 
 class Files:
@@ -30,60 +31,75 @@ class Files:
     async def take(self, slot: str, file: "Any") -> None:
         """Open a file that was chosen, dropped or pasted."""
         if file.size > MOST_BYTES:
-            say(
-                "error", f"{file.name} is {file.size / 1e6:.0f} MB. The limit for a table is 50 MB."
-            )
+            self._refuse(file.name, f"It is {file.size / 1e6:.0f} MB, and the limit is 50 MB.")
             return
+        if self.driver.idle:
+            set_state("busy")
         try:
             content = window.Uint8Array.new(await file.arrayBuffer())
         except Exception:
-            say("error", f"{file.name} could not be read. Is it a folder, or was it moved?")
+            self._refuse(file.name, "Is it a folder, or was it moved?")
             return
+        link = self.driver.link
+        if file.name == PASTED and "table" in self._open and self._open["table"][0] == PASTED:
+            link = address.with_changes(link, {"table": None})  # the same name, but another table
         try:
-            answer = await self.driver.engine.call(
-                "open_file", slot, file.name, content, self.driver.link
-            )
+            answer = await self.driver.engine.call("open_file", slot, file.name, content, link)
         except EngineError:
             self._waiting.append((slot, file))
             return
         if answer[0]:
-            say("error", answer[0])
+            self._refuse(file.name, answer[0])
             return
-        self._open[slot] = file.name, content
         address.show(answer[1], new_entry=True)
         self.driver.go(answer[1])
-        if slot == "table":
+        if slot == "score":
+            self._open[slot] = file.name, content
+        elif address.parse(answer[1]).get("data") == "table":  # a project may hold none
+            self._open[slot] = file.name, content
             await self._keep(file.name, content)
 
+    def _refuse(self, name: str, why: str) -> None:
+        text = f"{name} was not opened. {why}"
+        if self.driver.idle:
+            say("error", text)
+            set_state("error")
+        else:
+            toast(text)  # the reply that is on its way will replace the messages
+
     async def forget(self) -> None:
-        self._open = {}
-        element("kept").hidden = True
+        self._open, self._waiting = {}, []
+        _show_kept("")
         await _stored(lambda store: store.clear())
-        await self.driver.engine.call("forget_files")
+        try:
+            await self.driver.engine.call("forget_files")
+        except EngineError:
+            window.console.info("The next worker starts without the table.")
         if address.parse(self.driver.link).get("data") == "table":
             address.show("", new_entry=False)
             self.driver.go("")
+        else:
+            self.driver.redraw()
         toast("The table is gone from this browser.")
 
     async def _keep(self, name: str, content: "Any") -> None:
-        entry = window.Array.of(name, content)
-        kept = await _stored(lambda store: store.set("table", entry)) is not None
-        _show_kept(name if kept else "")
-        if not kept:
-            await _stored(
-                lambda store: store.clear()
-            )  # or a reload would bring back an earlier table
-            toast(
-                "This browser’s storage is full or forbidden, so a reload will ask for the file again."
-            )
+        _show_kept("")
+        # Cleared first and checked after, since a write for which there is no room fails late.
+        await _stored(lambda store: store.clear())
+        await _stored(lambda store: store.set("table", window.Array.of(name, content)))
+        if await _stored(lambda store: store.has("table")):
+            _show_kept(name)
+        else:
+            toast("This browser’s storage is full or forbidden: a reload will ask for the file.")
 
     async def _restore(self) -> None:
         if not self._looked:
             self._looked = True
-            if kept := await _stored(lambda store: store.get("table")):
+            kept = await _stored(lambda store: store.get("table"))
+            if kept and "table" not in self._open:
                 self._open["table"] = kept[0], kept[1]
                 _show_kept(kept[0])
-        for slot, (name, content) in self._open.items():
+        for slot, (name, content) in list(self._open.items()):
             await self.driver.engine.call("open_file", slot, name, content, "")
         waiting, self._waiting = self._waiting, []
         for slot, file in waiting:
@@ -110,7 +126,7 @@ class Files:
 async def _stored(use: "Callable[[Any], Any]") -> "Any":
     """Call the store. Gives None if the browser refuses, or has no room."""
     try:
-        return await use(IDBMap.new("pyclassic")) or False
+        return await use(IDBMap.new("pyclassic"))
     except Exception as error:
         window.console.warn(str(error))
         return None

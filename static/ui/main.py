@@ -8,7 +8,7 @@ import stage
 from dom import element, every, later, listen, toast
 from driver import Driver
 from engine import Engine
-from files import Files
+from files import PASTED, Files
 from first_screen import FirstScreen
 from form import Form
 from player import Player
@@ -132,7 +132,7 @@ def pasted(event: "Any") -> None:
     if typing_in(event.target):
         return
     if "\n" in text.strip():
-        spawn(files.take("table", window.File.new(window.Array.of(text), "pasted.txt")))
+        spawn(files.take("table", window.File.new(window.Array.of(text), PASTED)))
     elif event.clipboardData.files.length:
         spawn(files.take("table", event.clipboardData.files.item(0)))
 

@@ -39,6 +39,8 @@ def show(reply: "dict[str, Any]", pixels: "Any") -> None:
             body.setAttribute("data-" + name, value)
     if reply["picture"]:
         _paint(reply["picture"], pixels)
+    elif reply["page"].get("pictured") == "0":
+        body.toggleAttribute("data-live", True)
     progress, bar = reply["progress"], element("working-bar")
     if progress:
         bar.max, bar.value = progress["total"], progress["done"]

@@ -11,7 +11,8 @@ def open_file(slot: str, file: File, link: str) -> tuple[Files, str]:
     given = parse_link(link)
     if slot == "score":
         check_file(file.content)
-        return {"score": file}, write_link(given | {"view": "predict"})
+        kept = {key: text for key, text in given.items() if not key.startswith("score_")}
+        return {"score": file}, write_link(kept | {"view": "predict"})
     mode = {"mode": given["mode"]} if "mode" in given else {}
     if is_project(file):
         saved, table = read_project(file.content)

@@ -58,6 +58,15 @@ def ask_table(questions: Questions, file: File) -> Table:
         questions.section = section
 
 
+def ask_second_options(questions: Questions, file: File) -> ReadOptions:
+    """How to read a file that is to be scored. Its keys are the table's, after "score_"."""
+    given = {key: _valid(key, questions.given.get(f"score_{key}", "")) for key in OPTIONS}
+    given["kinds"] = ""  # they are the first file's
+    controls = [control for control in _controls(file, given, None) if control.key != "kinds"]
+    questions.ask_all(replace(c, key=f"score_{c.key}", refits=False) for c in controls)
+    return ReadOptions(**given)
+
+
 def _checked(key: str, text: str) -> str:
     """Raises ValueError with the words for what the option may be."""
     try:

@@ -22,7 +22,7 @@ from pyclassic._tables import (
     write_beside,
     write_csv,
 )
-from pyclassic._typing import Labels, Mask, Matrix, Vector
+from pyclassic._typing import Labels, Matrix, Vector
 
 BLOCK = 2000  # rows at a time, so that encoding them takes little memory
 _AUTOMATIC = ReadOptions()
@@ -35,14 +35,20 @@ class Scored:
     added: dict[str, Any]  # the columns to write beside the file's own, by name
     notes: tuple[str, ...]
 
-    def csv(self, keep: Mask | None = None) -> bytes:
-        """The file as it was written, with the predictions; only the rows to `keep`, if given."""
-        return write_beside(self.table, self.added, keep)
+    def csv(self) -> bytes:
+        """The file as it was written, with the predictions."""
+        return write_beside(self.table, self.added)
+
+    def outliers_csv(self) -> bytes:
+        return write_beside(self.table, self.added, self.predictions == -1)
 
 
 def score_file(experiment: Experiment, file: File, options: ReadOptions = _AUTOMATIC) -> Scored:
     """Raises ValueError if the file cannot be read, or lacks a column that the model needs."""
-    job = scoring(experiment, file, options)
+    return _finish(scoring(experiment, file, options))
+
+
+def _finish(job: Job[Scored]) -> Scored:
     while True:
         try:
             next(job)
@@ -61,7 +67,7 @@ def scoring(experiment: Experiment, file: File, options: ReadOptions = _AUTOMATI
     return (yield from _predicting(experiment, table, X, notes))
 
 
-def scoring_own_rows(experiment: Experiment) -> Job[Scored]:
+def score_own_rows(experiment: Experiment) -> Scored:
     """The predictions for the very table that the model was trained on."""
     settings = experiment.settings
     table = table_of(settings.values, settings.files)
@@ -69,7 +75,7 @@ def scoring_own_rows(experiment: Experiment) -> Job[Scored]:
     X = np.column_stack(
         [_feature(experiment, i, table.column(name), []) for i, name in enumerate(features)]
     )
-    scored = yield from _predicting(experiment, table, X, [])
+    scored = _finish(_predicting(experiment, table, X, []))
     part = np.full(table.rows, "not used", dtype=object)
     for name, positions in (
         ("training", experiment.sample.train),
