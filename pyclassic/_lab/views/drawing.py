@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from pyclassic._lab import html
 from pyclassic._lab.scene import Scene
+from pyclassic._lab.views.multiclass.regions import nearness
 from pyclassic._typing import Indices, Labels, Matrix, Vector
 from pyclassic.plotting._grid import Grid
 from pyclassic.plotting._marks import Surface, class_dots, dot_size, dots, line
@@ -62,6 +63,9 @@ def draw_model(scene: Scene, ax: Axes, model: Any = None, *, shade: bool = False
         leads = last._leads(answers.reshape(-1, *answers.shape[2:]))
         leads = leads.reshape(*answers.shape[:2], -1)
         draw_regions(ax, grid, leads, flat.classes_.tolist(), theme, None, width)
+    elif hasattr(last, "votes") or hasattr(last, "bits"):
+        scores = nearness(plane, grid, model)
+        draw_regions(ax, grid, scores, flat.classes_.tolist(), theme, None, width)
     elif data.task == "classification":
         scores, probabilities = class_scores(flat, grid), None
         if shade and hasattr(flat, "predict_proba"):

@@ -1,6 +1,7 @@
 """Each remedy for imbalance, trained on the same rows and judged on the same untouched ones."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -20,7 +21,7 @@ from pyclassic._lab.views import drawing
 from pyclassic._lab.views.imbalance.costs import Confusion, cross_validated_sweep
 from pyclassic._lab.views.judged import judged_rows
 from pyclassic._lab.views.picture import verdict_at
-from pyclassic._typing import Indices, Matrix
+from pyclassic._typing import Indices, Labels, Matrix
 from pyclassic.plotting._marks import class_dots, dots, line
 
 TITLES = dict(REMEDIES) | {"none": "No remedy"}
@@ -46,7 +47,7 @@ def show(scene: Scene) -> None:
 
     frames = [scene.plane.frame(TITLES[remedy]) for remedy in trials]
     across = 3 if scene.screen.width > 500 else 2
-    axes = scene.panels(*frames, columns=across, shared=True, aspect=0.8)
+    axes = scene.panels(*frames, columns=across, shared=True, aspect=0.9)
     drawing.key_classes(scene)
     for ax, (remedy, trial) in zip(axes, trials.items(), strict=True):
         drawing.draw_model(scene, ax, trial.experiment.pipeline)
@@ -88,7 +89,7 @@ def _try_remedies(base: Settings, sample: Sample) -> Job[dict[str, Trial | str]]
         yield Progress(len(outcomes), len(TITLES), f"Training: {title}")
         changes = {"remedy": remedy, "threshold": ""}
         if remedy == "threshold" and remedy not in offered and "threshold" in base.values:
-            # A score has no odds to rescale. Aim at the same thing: each class's errors count alike.
+            # A score has no odds to rescale. To the same end, let each class count alike.
             sweep = yield from cross_validated_sweep(base, sample)
             if isinstance(sweep, str):
                 outcomes[remedy] = sweep
@@ -112,15 +113,15 @@ def _try_remedies(base: Settings, sample: Sample) -> Job[dict[str, Trial | str]]
     return outcomes
 
 
-def _thinned(items: Indices | Matrix) -> Indices | Matrix:
+def _thinned(items: Labels) -> Labels:
     return items[:: -(-len(items) // MOST_POINTS) or 1]
 
 
 def _draw_training_rows(scene: Scene, ax: Axes, remedy: str, fit: Experiment) -> None:
     theme, train, size = scene.theme, scene.sample.train, 0.9 * drawing.point_size(scene, ax)
     points, y = scene.plane.points[train], scene.sample.data.y[train]
-    sampler, kept = dict(fit.pipeline.steps).get("resample"), np.arange(len(train))
-    assert sampler is not None or remedy not in ("under", "over", "smote")
+    sampler: Any = dict(fit.pipeline.steps).get("resample")
+    kept = np.arange(len(train))
     if remedy == "under":
         kept = sampler.sample_indices_
         pale = theme.tint(theme.muted, 0.6)
@@ -184,7 +185,7 @@ def _notes(scene: Scene, trials: dict[str, Trial]) -> list[Html]:
         html.heading("Remedies for imbalance"),
         html.text(
             f"Recall and precision are for {quoted(data.classes[positive])}, on {len(judged):,} "
-            f"{part} rows that no remedy touched. Press a remedy’s name to use it."
+            f"{part} rows, as they were before any remedy. Press a remedy’s name to use it."
         ),
         html.formula("m^+ = @, m^- = @ training rows", rare, common),
     ]

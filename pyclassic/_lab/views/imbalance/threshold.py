@@ -1,5 +1,7 @@
 """A threshold, tied to the confusion matrix, the ROC and precision-recall curves, and its cost."""
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -22,11 +24,15 @@ from pyclassic.metrics import average_precision_score, roc_auc_score
 from pyclassic.plotting._marks import boxes, dots, line
 from pyclassic.plotting._style import class_colour
 
-COSTS = (
-    Number("miss_cost", "Cost of a miss", "5", low=1e-6, high=1e9, slider=(0.1, 100), log=True),
-    Number("alarm_cost", "Cost of a false alarm", "1", low=1e-6, high=1e9, slider=(0.1, 100), log=True),
+MISS_COST = Number(
+    "miss_cost", "Cost of a miss", "5", "A row of the positive class that is not flagged.",
+    low=1e-6, high=1e9, slider=(0.1, 100), log=True,
 )  # fmt: skip
-BINS = 25
+ALARM_COST = replace(
+    MISS_COST, key="alarm_cost", label="Cost of a false alarm", default="1",
+    help="Any other row that is flagged.",
+)  # fmt: skip
+BINS = 20
 _SHARE_TICKS = ((0, "0"), (0.5, "0.5"), (1, "1"))
 
 
@@ -46,7 +52,7 @@ class _Threshold:
         settings, sample, fit = scene.settings, scene.sample, scene.experiment
         self.scene, self.positive = scene, positive_class(settings.data)
         self.name = sample.data.classes[self.positive]
-        self.miss, self.alarm = (scene.ask(control) for control in COSTS)
+        self.miss, self.alarm = scene.ask(MISS_COST), scene.ask(ALARM_COST)
         self.probable = hasattr(fit.pipeline, "predict_proba")
 
         rows, self.part = judged_rows(sample)
@@ -90,10 +96,10 @@ class _Threshold:
             return Axis(label, -0.04, 1.04, ticks=_SHARE_TICKS)
 
         spread, cost, roc, precision_recall = scene.panels(
-            Frame(across, Axis("rows", -1.3, 1.3, ticks=()), f"The {self.part} rows"),
+            Frame(across, Axis("rows, √ scale", -1.3, 1.3, ticks=()), f"The {self.part} rows"),
             Frame(across, Axis("cost per row", 0, 1.1 * top), "Cross-validated cost"),
-            Frame(shares("false alarm rate"), shares("recall"), f"ROC, area {area:.3f}"),
-            Frame(shares("recall"), shares("precision"), f"Average precision {average:.3f}"),
+            Frame(shares("false alarms"), shares("recall"), f"ROC, area {area:.3f}"),
+            Frame(shares("recall"), shares("precision"), f"PR, average {average:.3f}"),
             columns=2,
             aspect=0.62 if scene.screen.width > 500 else 1,
         )
@@ -144,7 +150,7 @@ class _Threshold:
         edges = np.linspace(*((0, 1) if self.probable else across.limits), BINS + 1)
         sides = (
             (self.true, 1, class_colour(self.positive), self.name, ("missed", "found")),
-            (~self.true, -1, theme.muted, "the rest", ("cleared", "false alarms")),
+            (~self.true, -1, theme.muted, "the rest", ("cleared", "alarms")),
         )
         for members, sign, colour, label, (left, right) in sides:
             counts = np.histogram(self.scores[members].clip(edges[0], edges[-1]), edges)[0]
@@ -192,7 +198,10 @@ class _Threshold:
                 errors.alarms,
                 self.miss * errors.missed + self.alarm * errors.alarms,
             ]
-            for label, errors in (("Now", self.now), ("Cheapest", chosen))
+            for label, errors in (
+                ("Now", self.now),
+                (f"At {html.number(self.cheapest, 3)}", chosen),
+            )
         ]
         use = html.button(
             f"Use the cheapest, {html.number(self.cheapest, 6)}", {"threshold": repr(self.cheapest)},
@@ -212,6 +221,6 @@ class _Threshold:
         if self.probable:
             ideal = html.number(self.alarm / (self.alarm + self.miss), 3)
             notes.append(
-                html.hint(f"For exact probabilities it would be alarm / (alarm + miss) = {ideal}.")
+                html.hint(f"Exact probabilities would be cut at alarm ÷ (alarm + miss), {ideal}.")
             )
         return notes

@@ -28,8 +28,8 @@ VIEWS = (
     ),
     # Half way through an edit, a matrix may be one that nothing can be trained with.
     View("code", "Code", "multiclass.code:show_refused", applies=_is_refused, fits=False),
-    View("bits", "Bit errors", "multiclass.bits:show", applies=_has_code),
-    View("length", "Code length", "multiclass.length:show", applies=_has_code),
+    View("bits", "Errors", "multiclass.bits:show", applies=_has_code),
+    View("length", "Length", "multiclass.length:show", applies=_has_code),
     View(
         "schemes", "OvO against OvR", "multiclass.schemes:show",
         applies=lambda settings: "multiclass" in settings.values, menu="Analyse",

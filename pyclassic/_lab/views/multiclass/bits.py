@@ -25,7 +25,7 @@ def show(scene: Scene) -> None:
     across = Axis("classifier", -0.5, count - 0.5, ticks=ticks)
     top = max(5, 110 * np.nan_to_num(rates).max())
     bars, grid = scene.panels(
-        Frame(across, Axis("wrong, %", 0, top), f"Each bit’s errors on the {part} rows"),
+        Frame(across, Axis("wrong, %", 0, top), f"Errors on the {part} rows"),
         Frame(across, Axis("", count - 0.5, -0.5, ticks=ticks), "Correlation of their errors"),
         aspect=1 if scene.screen.width > 580 else 0.75,
     )

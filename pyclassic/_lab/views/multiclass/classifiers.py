@@ -8,6 +8,7 @@ from pyclassic._lab.html import Html
 from pyclassic._lab.messages import shortened
 from pyclassic._lab.scene import Pointer, Scene
 from pyclassic._lab.views import drawing
+from pyclassic._lab.views.multiclass.regions import leaning
 from pyclassic._lab.views.multiclass.scheme import (
     SIGNS,
     ask_columns,
@@ -20,9 +21,7 @@ from pyclassic._lab.views.multiclass.scheme import (
 from pyclassic._lab.views.picture import what_is_hidden
 from pyclassic._solvers.codes import bits_of
 from pyclassic._typing import Indices, Vector
-from pyclassic.pipeline import Pipeline
 from pyclassic.plotting._marks import Surface, class_dots, dots
-from pyclassic.plotting._regions import class_scores
 from pyclassic.plotting._style import class_colour
 
 MOST_PANELS = 11  # and one for their joint verdict
@@ -89,11 +88,8 @@ def _title(scene: Scene, column: int) -> str:
 
 def _draw_classifier(scene: Scene, ax: Axes, column: int, rows: Indices, size: float) -> None:
     theme, experiment = scene.theme, scene.experiment
-    last = "model", scheme_of(experiment).estimators_[column]
-    flat = scene.plane.flatten(Pipeline([*experiment.pipeline.steps[:-1], last]))
-    grid = drawing.grid_for(scene, ax).along_thresholds(flat)
-    scores = class_scores(flat, grid)
-    lean = Surface(grid.xs, grid.ys, np.clip(scores[..., 1] - scores[..., 0], -1e300, 1e300))
+    grid, estimator = drawing.grid_for(scene, ax), scheme_of(experiment).estimators_[column]
+    lean = Surface(grid.xs, grid.ys, leaning(scene.plane, grid, experiment.pipeline, estimator))
     plus, minus = _members(scene, column, 1), _members(scene, column, -1)
     if scene.settings["multiclass"] == "ecoc":
         lean.band(ax, 0, np.inf, theme.tint(theme.muted, 0.22))

@@ -64,8 +64,9 @@ def show_refused(scene: Scene) -> None:
     code = np.array(scene.settings["matrix"], dtype=np.float64)
     scene.ask(FLIPPED)
     working = scene.ask(WORKING)
-    offers = [("Go back to the last code that worked", {"matrix": working})] if working else []
-    offers.append(("Start from a random code", {"code": "dense", "matrix": ""}))
+    offers = [("Start from a random code", {"code": "dense", "matrix": ""})]
+    if working and working != written(code):
+        offers.insert(0, ("Go back to the last code that worked", {"matrix": working}))
     scene.messages.append(Message("warning", fault_in_matrix(scene.settings), tuple(offers)))
     scene.say(html.heading("Not a code yet"), html.text("Nothing is trained until it is mended."))
     if len(code) == len(trained_classes(scene.sample)) > 1:
