@@ -11,7 +11,7 @@ _BELOW, _TITLE = 42, 24  # pixels for a panel's labels, and for its title
 
 
 def stacked_panels(scene: Scene, main: Frame, *lower: Frame, height: int = 130) -> list[Axes]:
-    """Like `scene.panels`. The `lower` panels share a row if there is room, and are `height` tall."""
+    """Like `scene.panels`. The `lower` panels are `height` tall, and share a row if they fit."""
     screen, frames = scene.screen, (main, *lower)
     layout = arrange(screen, frames, columns=1, aspect=1, shared=False)
     left, top, width, _ = layout.boxes[0]

@@ -23,7 +23,9 @@ from pyclassic._typing import Indices, Matrix, Vector
 from pyclassic.discriminant_analysis import LinearDiscriminantAnalysis
 from pyclassic.plotting._marks import class_dots, dots, line, segments
 
-ANGLES = Axis("angle", 0, 180, ticks=tuple((angle, f"{angle}°") for angle in (0, 45, 90, 135, 180)))
+ANGLES = Axis(
+    "angle", -4, 184, ticks=tuple((angle, f"{angle}°") for angle in (0, 45, 90, 135, 180))
+)
 MOST_DROPPED = 400  # rows that are joined to their projections
 
 
@@ -47,7 +49,8 @@ def show(scene: Scene) -> None:
     best = angle_of(lda.scalings_[:, 0])
     turned = scene.ask(
         Number(
-            "angle", "Angle of w", f"{best:.1f}", "In degrees. Or drag in the picture.",
+            "angle", "Angle of w", f"{best:.1f}",
+            "In degrees, with both axes drawn equally long. Or drag in the picture.",
             low=0, high=180, step=0.5,
         )
     )  # fmt: skip
@@ -106,8 +109,8 @@ def _draw_axis(
 ) -> Vector:
     """Draw the line that looks square to w's level lines. Returns one pixel's step along it."""
     along = w / pixels / np.hypot(*(w / pixels)) / pixels
-    ends = centre + np.outer([-1, 1], along) * ax.bbox.size.sum()
-    line(ax, *ends.T, colour, **style)
+    ends = centre + np.outer([-1, 1], along) * sum(ax.bbox.size)
+    line(ax, ends[:, 0], ends[:, 1], colour, **style)
     return np.asarray(along)
 
 

@@ -18,7 +18,7 @@ def draw_means(scene: Scene, ax: Axes, means: Matrix, classes: Indices, size: fl
     for mean, number in zip(means, classes.tolist(), strict=True):
         look = class_colour(number), scene.theme.ink, class_marker(number), size
         dots(ax, mean[None], *look, markeredgewidth=size / 6.5, zorder=7, gid=f"mean-{number}")
-    scene.key("class mean", "o", scene.theme.ink, hollow=True)
+    scene.key("class mean (outlined)", "o", scene.theme.ink, hollow=True)
 
 
 def histogram_frame(across: Axis) -> Frame:

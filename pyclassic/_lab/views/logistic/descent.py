@@ -41,22 +41,27 @@ def show(scene: Scene) -> None:
     runs, stops, magnified = (race.newton, race.descent), _stops(race), scene.ask(GAP)
     hint = f"Every step up to {EVERY_STEP_UNTIL}, then longer and longer strides."
     step = stops[scene.ask(Stepper("frame", "Replay", "999", hint, high=len(stops) - 1))]
+    fields = scene.questions.fields
+    fields.insert(0, fields.pop())  # asked last, since the race sets its length, but shown first
     reached = [min(step, run.steps) for run in runs]
 
     up, heights = _loss_axis(race, magnified)
     titles = (f"{name}, step {at:,}" for name, at in zip(NAMES, reached, strict=True))
     plot, *planes = stacked_panels(
-        scene, Frame(_step_axis(stops[-1]), up), *map(scene.plane.frame, titles), height=175
+        scene, Frame(_step_axis(stops[-1]), up), *map(scene.plane.frame, titles), height=150
     )
     line(plot, np.log1p([step, step]), up.limits, theme.rule, 1.2, zorder=1)
     for k, colour in enumerate((theme.accent, theme.ink)):
         path = np.c_[np.log1p(np.arange(len(heights[k]))), heights[k]]
         past = path[: reached[k] + 1]
-        line(plot, *path.T, theme.tint(colour, 0.25), 1.4, zorder=2)
-        line(plot, *past.T, colour, 2, gid=NAMES[k])
+        line(plot, path[:, 0], path[:, 1], theme.tint(colour, 0.25), 1.4, zorder=2)
+        line(plot, past[:, 0], past[:, 1], colour, 2, gid=NAMES[k])
         dots(plot, past[: EVERY_STEP_UNTIL + 1], colour, colour, size=4.5)
         dots(plot, past[-1:], colour, theme.paper, size=11, zorder=6 - k)
         scene.key(NAMES[k], "-", colour)
+        if (settled := (race.newton_settles, race.descent_settles)[k]) is not None:
+            dots(plot, path[[settled]], "none", colour, "D", 11, markeredgewidth=1.4, gid="settled")
+            scene.key(("five decimals", "within 0.01")[k], "D", colour, hollow=True)
     for ax, run, at in zip(planes, runs, reached, strict=True):
         _draw_iterate(scene, ax, run.betas[at])
 
@@ -187,4 +192,6 @@ def _columns_in_words(scene: Scene) -> str:
     words += f" (the first 3 of {len(names):,})" * (len(names) > 3)
     words += ", as scaled" * scene.settings["scale"]
     words += f", in the score of {scene.sample.data.classes[classes[0]]}" * (len(classes) > 2)
+    if len(scene.experiment.training_inputs[1]) >= 20_000:
+        words += ". On so long a table, Newton’s first step may be a rough fit to a sample"
     return f"{words}."

@@ -104,6 +104,6 @@ def _at_the_star(z: float, name: str) -> list[Html]:
         html.formula("step(z) = @", (1 + float(np.sign(z))) / 2),
         html.hint(
             f"p is the probability of {name}. Click the upper picture to move the star. "
-            "Its colour deepens at 60, 70, 80 and 90%."
+            "The shading deepens at 60, 70, 80 and 90%."
         ),
     ]

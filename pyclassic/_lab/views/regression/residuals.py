@@ -80,7 +80,7 @@ def _closed_form(scene: Scene, fit: LinearFit) -> list[Html]:
     above, below = (x - x_mean) @ (y - y_mean), (x - x_mean) @ (x - x_mean) + alpha
     if not below:
         return []
-    sums = ("Σ (x - x̄)(y - ȳ)", "Σ (x - x̄)^2") if centred else ("Σ x y", "Σ x^2")
+    sums = ("Σ (x - x̄)(y - ȳ)", "Σ (x - x̄)^2") if centred else ("Σ x y", "Σ x^2")
     notes = [
         html.heading("In closed form"),
         html.formula(rf"w = \frac{{{sums[0]}}}{{{sums[1]}{' + α' * bool(alpha)}}}"),
@@ -88,7 +88,7 @@ def _closed_form(scene: Scene, fit: LinearFit) -> list[Html]:
     ]
     if centred:
         notes += [
-            html.formula("b = ȳ - w x̄"),
+            html.formula("b = ȳ - w x̄"),
             html.formula("b = @ - @ × @ = @", y_mean, fit.weights[0], x_mean, fit.intercept),
         ]
     if fit.link == "log":
