@@ -18,6 +18,7 @@ COMMANDS = {
     "serve": "open the page, served from this computer",
     "site": "write a folder that any static host can serve",
     "describe": "show how a table is read and what its columns hold",
+    "fit": "train a model and print its scores, as the page would",
 }
 
 

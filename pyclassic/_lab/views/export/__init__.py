@@ -1,3 +1,5 @@
+"""Views that hand the experiment over to other programs."""
+
 from pyclassic._lab.scene import View
 
-VIEWS: tuple[View, ...] = ()
+VIEWS = (View("script", "Python script", "export.script:show", menu="Export", wide=True),)

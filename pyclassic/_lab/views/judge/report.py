@@ -10,9 +10,9 @@ from pyclassic._lab.judging.held_out import HeldOut, predict_rows
 from pyclassic._lab.judging.plan import ask_plan
 from pyclassic._lab.messages import RefusedError, shortened
 from pyclassic._lab.scene import Scene
+from pyclassic._lab.settings import Settings
 from pyclassic._lab.views.judge import amounts, classes
 from pyclassic._lab.views.judge.parts import pass_on_warnings, score_table, trivial_name, validated
-from pyclassic._typing import Indices
 
 WORST_ROWS, SHOWN_COLUMNS = 10, 12
 
@@ -45,25 +45,32 @@ def show(scene: Scene) -> None:
     worst = held.take(kind.worst_first(held)[:WORST_ROWS])
     scene.board += [
         html.heading("The worst rows"),
-        _worst_table(data, worst, kind.outcome(data, worst)),
+        _worst_table(scene, worst, kind.outcome(data, worst)),
     ]
 
 
-def _worst_table(data: Dataset, worst: HeldOut, outcome: dict[str, list[Any]]) -> html.Html:
+def _worst_table(scene: Scene, worst: HeldOut, outcome: dict[str, list[Any]]) -> html.Html:
     if not len(worst.rows):
         return html.text("Every row is predicted rightly.")
+    data = scene.sample.data
     names = data.features[:SHOWN_COLUMNS]
     cells = [[_cell(data, name, x) for x in data.X[worst.rows, i]] for i, name in enumerate(names)]
-    heading, places = _places(data, worst.rows)
+    heading, places = _places(scene.settings, data.rows[worst.rows].tolist())
     header = [heading, *outcome, *(shortened(name, 24) for name in names)]
     rows = zip(places, *outcome.values(), *cells, strict=True)
     return html.table(header, rows, name="The worst rows")
 
 
-def _places(data: Dataset, rows: Indices) -> tuple[str, list[str]]:
-    """Where the user can find these rows."""
-    numbers = data.rows[rows].tolist()
-    return "Row, from 0", [str(n) if n >= 0 else f"drawn {-n}" for n in numbers]
+def _places(settings: Settings, numbers: list[int]) -> tuple[str, list[str]]:
+    """Where the user can find these rows of the source, and what to call that."""
+    heading, places = "Row, from 0", numbers
+    if settings["data"] == "table":
+        from pyclassic._lab.table.reading import table_of  # most visits never open a table
+
+        lines = table_of(settings.values, settings.files).grid.lines
+        heading, places = "Row in the file", [lines[max(n, 0)] for n in numbers]
+    pairs = zip(numbers, places, strict=True)
+    return heading, [str(place) if n >= 0 else f"drawn {-n}" for n, place in pairs]
 
 
 def _cell(data: Dataset, name: str, value: float) -> str:

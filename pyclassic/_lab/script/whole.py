@@ -1,0 +1,141 @@
+"""The whole script: the rows, their split, the model and its scores."""
+
+import numpy as np
+
+from pyclassic._lab.experiment import Experiment
+from pyclassic._lab.judging.plan import Plan
+from pyclassic._lab.sample import Sample
+from pyclassic._lab.scores import SCORES, score_experiment
+from pyclassic._lab.script.estimators import call_for
+from pyclassic._lab.script.rows import write_rows
+from pyclassic._lab.script.source import Call, Code, Script
+from pyclassic._lab.settings import Settings
+
+LIBRARIES = {"pyclassic": "pyclassic", "sklearn": "scikit-learn"}
+_METRICS = {
+    "accuracy": "accuracy_score",
+    "balanced_accuracy": "balanced_accuracy_score",
+    "r2": "r2_score",
+    "rmse": "mean_squared_error",
+    "mae": "mean_absolute_error",
+}
+
+
+def write_script(
+    experiment: Experiment, package: str, plan: Plan | None = None
+) -> tuple[str, list[str]]:
+    """The script for one of LIBRARIES, and how its numbers may differ from the page's."""
+    settings, sample, script = experiment.settings, experiment.sample, Script(package)
+    if settings["data"] == "table":
+        from pyclassic._lab.script.table import write_table  # most visits never open a table
+
+        write_table(script, settings)
+    else:
+        write_rows(script, settings)
+    script.add("")
+    _write_split(script, settings, sample)
+    script.add("")
+    n_classes = len(np.unique(sample.data.y[sample.train])) if sample.data.classes else 0
+    script.assign("model", call_for(settings.build(), script, n_classes))
+    script.add(
+        "model.fit(X_train)" if settings["task"] == "outliers" else "model.fit(X_train, y_train)",
+        "",
+    )
+    _write_scores(script, experiment)
+    if plan:
+        script.add("")
+        _write_validation(script, settings, sample, plan)
+    if not script.is_ours:
+        script.differences += _numerical_doubts(experiment)
+    return script.text(f"{settings.model.title}, with {LIBRARIES[package]}."), script.differences
+
+
+def _numerical_doubts(experiment: Experiment) -> list[str]:
+    """What depends on the rows, and not only on the model."""
+    doubts = []
+    if experiment.warnings:
+        doubts.append("the page warned about this fit, and scikit-learn may settle elsewhere.")
+    settings = experiment.settings
+    if settings.model.hessian and not settings["scale"]:
+        spreads = experiment.training_inputs[0].std(axis=0)
+        if settings["expand"] != "none" or spreads.max() > 1e4 * spreads[spreads > 0].min(
+            initial=np.inf
+        ):
+            doubts.append(
+                "scikit-learn drops directions that are tiny beside the others. Scaling helps."
+            )
+    return doubts
+
+
+def _write_split(script: Script, settings: Settings, sample: Sample) -> None:
+    share, most = settings.values.get("test"), settings.values.get("subsample")
+    erased = np.flatnonzero(np.isin(settings.data.rows, settings["erase"])).tolist()
+
+    def split(*arrays: str) -> Call:
+        by_class = {"stratify": Code("y")} if sample.stratified else {}
+        how = {"test_size": share, "random_state": settings["seed"], **by_class}
+        return script.call(".model_selection", "train_test_split", *map(Code, arrays), **how)
+
+    parts = ("train", "test") if share else ("train",)
+    if erased or most:
+        rows = "np.arange(len(y))"
+        script.assign(", ".join(parts), split(rows) if share else Code(rows))
+        if most:
+            script.add(
+                f"train = np.random.RandomState({settings['seed']}).permutation(train)[:{most}]"
+            )
+        if erased:
+            script.assign("erased", erased)
+            script.add(*(f"{part} = {part}[~np.isin({part}, erased)]" for part in parts))
+        script.add(*(f"X_{part}, y_{part} = X[{part}], y[{part}]" for part in parts))
+    elif share:
+        script.assign("X_train, X_test, y_train, y_test", split("X", "y"))
+    else:
+        script.add("X_train, y_train = X, y")
+
+    for part in ("train", "test"):
+        if points := [list(p.cells) for p in settings["add"] if p.test == (part == "test")]:
+            script.comment("Points drawn by hand: their features, then their class or target.")
+            script.assign("drawn", Call("np.array", [points]))
+            X, y = (f"X_{part}", f"y_{part}") if part in parts else ("X[:0]", "y[:0]")
+            labels = "drawn[:, -1]" + ".astype(int)" * bool(settings.data.classes)
+            script.add(f"X_{part} = np.r_[{X}, drawn[:, :-1]]", f"y_{part} = np.r_[{y}, {labels}]")
+
+
+def _write_scores(script: Script, experiment: Experiment) -> None:
+    kinds, scores = SCORES[experiment.settings["task"]], score_experiment(experiment)
+    parts = [part for part in ("train", "test") if part in scores]
+    shown = ", ".join(f"{part} {scores[part][kinds[0].key]:.6g}" for part in parts)
+    script.comment(f"The page's {kinds[0].key}: {shown}.")
+    both = ", ".join(f'("{part}", X_{part}, y_{part})' for part in parts)
+    script.add(f"for part, rows, true in [{both}]:", "    predicted = model.predict(rows)")
+    for kind in kinds:
+        script.add(f'    print(part, "{kind.key}", {_measured(script, kind.key, "true")})')
+
+
+def _measured(script: Script, key: str, true: str) -> str:
+    if key == "outliers":
+        return "np.mean(predicted == -1)"
+    return f"{script.use('.metrics', _METRICS[key])}({true}, predicted)" + " ** 0.5" * (
+        key == "rmse"
+    )
+
+
+def _write_validation(script: Script, settings: Settings, sample: Sample, plan: Plan) -> None:
+    splitter, key = plan.splitter(settings, sample), SCORES[settings["task"]][0].key
+    shuffled = {"shuffle": True, "random_state": settings["seed"]} if plan.shuffle else {}
+    count = [plan.folds] if plan.folds else []
+    name = type(splitter).__name__
+    script.assign("folds", script.call(".model_selection", name, *count, **shuffled))
+    if 2 * plan.count(sample) > len(sample.train):  # a fold of one row has no score of its own
+        predict = script.use(".model_selection", "cross_val_predict")
+        script.add(
+            f"predicted = {predict}(model, X_train, y_train, cv=folds)",
+            f'print("cv", "{key}", {_measured(script, key, "y_train")})',
+        )
+    else:
+        score = script.use(".model_selection", "cross_val_score")
+        script.add(
+            f'scores = {score}(model, X_train, y_train, cv=folds, scoring="{key}")',
+            f'print("cv", "{key}", scores.mean(), "+/-", scores.std())',
+        )
