@@ -33,7 +33,7 @@ SOURCES = {
 # Settings that mean something only for one choice of data, or of its features.
 _DRAWN = ("add", "erase", "at")
 _OF_COLUMNS = (*_DRAWN, "x1", "x2", "features", "landmarks", "through")
-_OF_TARGET = (*_OF_COLUMNS, "task", "positive", "columns", "matrix")
+_OF_TARGET = (*_OF_COLUMNS, "task", "positive", "columns", "matrix", "threshold")
 _OF_LAYOUT = (*_OF_TARGET, "target", "kinds")
 _RESET_BY = {
     "table": (*_OF_LAYOUT, "format", "encoding", "separator", "decimal", "header", "sheet",
@@ -46,7 +46,7 @@ _RESET_BY = {
     "x1": _DRAWN, "x2": _DRAWN, "features": _DRAWN,
     "n": ("erase",), "classes": ("erase", "matrix"), "imbalance": ("erase",),
     "keep": ("matrix", "threshold"), "multiclass": ("threshold",),
-    "target": ("threshold",), "positive": ("threshold",),
+    "positive": ("threshold",),
     "model": ("alpha", "max_iter", "threshold"),  # one name, but another meaning in each model
 }  # fmt: skip
 

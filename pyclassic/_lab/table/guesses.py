@@ -50,7 +50,7 @@ def best_picture(X: Matrix, y: Labels, task: Task, numeric: Sequence[bool]) -> t
     every = len(X) // _ROWS_LOOKED_AT + 1
     X, y = X[::every], y[::every]
     distinct = 1 + (np.diff(np.sort(X, axis=0), axis=0) > 0).sum(axis=0)
-    grade = np.where(numeric, np.minimum(distinct, 20) / 20, 0.01) * (distinct > 1)
+    grade = np.where(numeric, (np.minimum(distinct, 12) / 12) ** 2, 0.001) * (distinct > 1)
     grade *= np.mean(~np.isnan(X), axis=0)
 
     Z = _unit_columns(X)

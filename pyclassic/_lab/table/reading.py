@@ -1,6 +1,7 @@
 """The reading options as settings, and the table that they lead to."""
 
 import codecs
+from contextlib import suppress
 from dataclasses import fields, replace
 
 from pyclassic._lab.controls import Choice, Control, Text, Values, named
@@ -20,11 +21,13 @@ from pyclassic._tables import (
 OPTIONS = tuple(option.name for option in fields(ReadOptions))
 
 _CHOICES = {
-    "encoding": ("Encoding", tuple(ENCODINGS.items())),
+    "encoding": ("Encoding", tuple((ENCODINGS | {"utf-8": "UTF-8", "utf-16": "UTF-16"}).items())),
     "separator": ("Separator", named(*SEPARATORS)),
     "decimal": ("Decimal mark", named(*DECIMALS)),
+    # A list, not a box: each keystroke in a box would read the whole file again.
+    "header": ("Header row", (("none", "none"), *((str(n), f"row {n}") for n in range(1, 31)))),
     "dates": ("Dates", named(dmy="day first", mdy="month first")),
-    "format": ("Format", named(csv="CSV or TSV", xlsx="XLSX", libsvm="LIBSVM")),
+    "format": ("Format", named(csv="CSV", xlsx="XLSX", libsvm="LIBSVM")),
 }
 _NAMES = {mark: name for name, mark in (SEPARATORS | DECIMALS).items()}
 
@@ -38,14 +41,14 @@ def _read(file: File, options: ReadOptions) -> Table:
     return remembered(file, "table", options, lambda: read_table(file.content, file.name, options))
 
 
-def option_in_words(key: str, value: str) -> str:
+def _in_words(key: str, value: str) -> str:
     labels = dict(_CHOICES[key][1]) if key in _CHOICES else {}
     return labels.get(value) or _NAMES.get(value, value)
 
 
 def ask_table(questions: Questions, file: File) -> Table:
     """Read the file. The controls are asked for afterwards, so that they can show what was used."""
-    given = {key: _valid(key, questions.given.get(key, "")) for key in OPTIONS}
+    given = _given(questions)
     table, section = None, questions.section
     try:
         table = _read(file, ReadOptions(**given))
@@ -58,13 +61,16 @@ def ask_table(questions: Questions, file: File) -> Table:
         questions.section = section
 
 
-def ask_second_options(questions: Questions, file: File) -> ReadOptions:
+def second_options(questions: Questions) -> ReadOptions:
     """How to read a file that is to be scored. Its keys are the table's, after "score_"."""
-    given = {key: _valid(key, questions.given.get(f"score_{key}", "")) for key in OPTIONS}
-    given["kinds"] = ""  # they are the first file's
-    controls = [control for control in _controls(file, given, None) if control.key != "kinds"]
+    given = _given(questions, "score_")
+    return ReadOptions(**given | {"kinds": ""})  # the kinds are the first file's
+
+
+def ask_second_options(questions: Questions, file: File, table: Table | None) -> None:
+    given = _given(questions, "score_")
+    controls = [control for control in _controls(file, given, table) if control.key != "kinds"]
     questions.ask_all(replace(c, key=f"score_{c.key}", refits=False) for c in controls)
-    return ReadOptions(**given)
 
 
 def _checked(key: str, text: str) -> str:
@@ -79,28 +85,27 @@ def _checked(key: str, text: str) -> str:
     return text
 
 
-def _valid(key: str, text: str) -> str:
-    try:
-        return _checked(key, text)
-    except ValueError:
-        return ""  # its control will complain
+def _given(questions: Questions, prefix: str = "") -> dict[str, str]:
+    """The link's options. One that is not allowed counts as empty, and its control complains."""
+    given = dict.fromkeys(OPTIONS, "")
+    for key in OPTIONS:
+        with suppress(ValueError):
+            given[key] = _checked(key, questions.given.get(prefix + key, ""))
+    return given
 
 
 def _controls(file: File, given: dict[str, str], table: Table | None) -> list[Control]:
     used = table.options if table else ReadOptions()
 
     def choice(key: str, label: str, options: tuple[tuple[str, str], ...]) -> Control:
-        found = "" if given[key] else option_in_words(key, getattr(used, key))
+        found = "" if given[key] else _in_words(key, getattr(used, key))
         if given[key] and given[key] not in dict(options):  # another spelling, as a flag allows
-            options += ((given[key], option_in_words(key, given[key])),)
+            options += ((given[key], _in_words(key, given[key])),)
         automatic = ("", f"Auto: {found}" if found else "Auto")
         return Choice(key, label, "", options=(automatic, *options))
 
-    # A list, not a box: each keystroke in a box would read the whole file again.
-    rows = [(str(row), f"row {row}") for row in range(1, 31)]
     controls = {key: choice(key, *_CHOICES[key]) for key in _CHOICES} | {
         "sheet": choice("sheet", "Sheet", named(*_sheets(file, table))),
-        "header": choice("header", "Header row", (("none", "none"), *rows)),
         "missing": Text("missing", "Also missing", "", placeholder="-999; unknown"),
         "kinds": Control("kinds", "The columns’ kinds", "", read=lambda t: _checked("kinds", t)),
     }

@@ -92,7 +92,7 @@ def _ask_columns(questions: Questions, table: Table, target: Column | None) -> t
 def _ask_positive(questions: Questions, data: Dataset) -> int | None:
     if data.task != "classification":
         return None
-    options = (("", "Auto"), *named(*data.classes))
+    options = (("", "The rarest"), *named(*data.classes))
     said = "The one that precision, recall and costs are about."
     name = questions.ask(Choice("positive", "Positive class", "", said, options=options))
     return data.classes.index(name) if name else None
@@ -116,7 +116,8 @@ def _remarks(
     if off:
         more = f" and {len(off) - 3:,} more" * (len(off) > 3)
         said.append(f"Switched off: {', '.join(off[:3])}{more}.")
-    notes = [note for note in table.notes if note.option != "encoding"]
+    used = {None, target and target.name, *(table.columns[i].name for i in chosen)}
+    notes = [note for note in table.notes if note.option != "encoding" and note.column in used]
     if notes:
         first = next((note for note in notes if target and note.column == target.name), notes[0])
         said.append(first.message)

@@ -6,7 +6,7 @@ from pyclassic._lab import html
 from pyclassic._lab.controls import Values
 from pyclassic._lab.dataset import File, Files
 from pyclassic._lab.html import Html, tag
-from pyclassic._lab.messages import quoted, shortened
+from pyclassic._lab.messages import Message, quoted, shortened
 from pyclassic._lab.questions import Questions
 from pyclassic._lab.scene import Scene
 from pyclassic._lab.table.memory import remembered
@@ -19,6 +19,7 @@ from pyclassic._tables import Table, is_workbook
 def show(scene: Scene) -> None:
     settings = scene.settings
     table = table_of(settings.values, settings.files)
+    scene.messages += [Message("warning", n.message) for n in table.notes if n.option == "encoding"]
     scene.board += _next_step(scene, table)
     remarks = [note.text for note in settings.data.notes if not note.offers]
     scene.board += _reading(settings.files["table"], table, remarks)
@@ -35,7 +36,7 @@ def instead_of_a_model(questions: Questions, files: Files) -> Html:
         table = table_of(values, files)
     except ValueError:
         return html.join(_unreadable(file, questions.given))
-    questions.section = "view"
+    questions.section = "view"  # for the list's own control
     return html.join(column_list(file, table, values, questions), _reading(file, table, []))
 
 
@@ -100,8 +101,7 @@ def _next_step(scene: Scene, table: Table) -> list[Html]:
 
 
 def _reading(file: File, table: Table, remarks: list[str]) -> Iterator[Html]:
-    doubts = [note.message for note in table.notes if note.option == "encoding"]
-    yield from (tag("p", doubt, class_="doubt") for doubt in doubts)
+    doubts = any(note.option == "encoding" for note in table.notes)
     if doubts:
         yield from _encodings(file, table.options.encoding, doubtful=True)
     yield html.heading("First rows, as written")

@@ -11,7 +11,7 @@ from pyclassic._lab.experiment import Experiment
 from pyclassic._lab.html import Html, tag
 from pyclassic._lab.messages import failure, quoted, shortened
 from pyclassic._lab.scene import Scene
-from pyclassic._lab.table.reading import ask_second_options
+from pyclassic._lab.table.reading import ask_second_options, second_options
 from pyclassic._lab.table.scoring import Scored, score_own_rows, scoring
 from pyclassic._lab.views.table.preview import encodings, first_rows, some
 from pyclassic._typing import Labels
@@ -23,7 +23,7 @@ def show(scene: Scene) -> None:
     file = scene.settings.files.get("score")
     scene.board += _chooser(scene, file)
     if file is not None:
-        options = ask_second_options(scene.questions, file)
+        options, table = second_options(scene.questions), None
         try:
             scored = scene.work(
                 ("score", file, options), lambda: scoring(scene.experiment, file, options)
@@ -32,6 +32,9 @@ def show(scene: Scene) -> None:
             scene.messages.append(failure(ValueError(f"{quoted(file.name, 120)}: {error}")))
         else:
             scene.board += _results(scene, file, scored)
+            table = scored.table
+        finally:
+            ask_second_options(scene.questions, file, table)
     if scene.settings["data"] == "table":
         scene.board += _own_rows(scene)
 
@@ -57,17 +60,17 @@ def _chooser(scene: Scene, file: File | None) -> Iterator[Html]:
 def _results(scene: Scene, file: File, scored: Scored) -> Iterator[Html]:
     table, data = scored.table, scene.sample.data
     buttons = [scene.download("Download the predictions", "predictions.csv", scored.csv)]
-    rows, order = list(range(ROWS_SHOWN)), "The first rows"
+    rows, order = list(range(ROWS_SHOWN)), "The first rows:"
     if data.task == "outliers":
         buttons.append(
             scene.download("Download the outliers only", "outliers.csv", scored.outliers_csv)
         )
         rows = np.argsort(scored.added["score"], kind="stable")[:ROWS_SHOWN].tolist()
-        order = "The strangest rows: the lower the score, the stranger"
-    yield html.heading(f"{shortened(file.name, 80)}: {table.rows:,} scored")
+        order = "The strangest rows, which have the lowest scores:"
+    yield html.heading(f"{shortened(file.name, 80)}: {table.rows:,} row{'s' * (table.rows > 1)}")
     yield html.text(_tally(scene, scored.predictions))
     yield tag("div", buttons, class_="buttons")
-    yield html.hint(f"{order}.")
+    yield html.hint(order)
     yield first_rows(table, dict(list(scored.added.items())[:6]), rows)
     if scored.notes:
         yield some(scored.notes)

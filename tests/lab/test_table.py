@@ -1,0 +1,177 @@
+"""A user's table, from the file to the rows that a model gets."""
+
+import gc
+import re
+import sys
+import weakref
+from html import unescape
+
+import numpy as np
+import pytest
+
+from pyclassic._lab.link import parse_link
+from pyclassic._lab.session import Request, Session
+from pyclassic._lab.table import reading
+from tests.lab.driving import Page
+from tests.tables.helpers import as_csv, as_workbook
+
+HEADER = ["id", "size", "colour", "shop", "weight", "ripe"]
+ROWS = [
+    [100 + i, i + 0.5, ("red", "green", "")[i % 3], "here", i * 37 % 50, ("no", "yes")[i > 14]]
+    for i in range(30)
+]
+
+
+def table(rows=ROWS, header=HEADER, name="fruit.csv"):
+    return name, as_csv([header, *rows]).encode()
+
+
+def press(page, marker):
+    """Press the button whose markup holds the marker, as the page does."""
+    buttons = re.findall(r"<button.*?</button>", page.parts["message"] + page.parts["board"])
+    link = re.search(r'data-set="(.*?)"', next(b for b in buttons if marker in b))[1]
+    changes = parse_link(unescape(link))
+    return page.set(**changes)
+
+
+def test_a_new_table_lands_on_its_overview_with_the_guesses_stated():
+    page = Page(table=table())
+    data = page.scene.settings.data
+    assert page.link["view"] == "table"
+    assert (data.features, data.classes) == (("size", "colour", "weight"), ("no", "yes"))
+    assert data.levels == {"colour": ("green", "red", "(missing)")}
+    assert data.X[:3].tolist() == [[0.5, 1, 0], [1.5, 0, 37], [2.5, 2, 24]]
+    assert data.features[data.shown[0]] == "size"
+    for said in ("is a guess", "id off id-like", "shop off constant", "0.5 to 29.5, mean 15"):
+        assert said in page.text
+    assert press(page, "Train:").link["target"] == "ripe"
+    assert page.messages[0] == "Switched off: “id” (id-like), “shop” (constant)."
+
+
+def test_rows_without_a_target_and_merged_labels_are_reported():
+    rows = [[*row[:-1], {3: "", 4: "NO ", 7: ""}.get(i, row[-1])] for i, row in enumerate(ROWS)]
+    page = Page(table=table(rows))
+    assert page.scene.settings.data.rows.tolist() == [i for i in range(30) if i not in (3, 7)]
+    for text in (page.text, page.set(view="picture").text):
+        assert "2 rows have no “ripe” and are left out; the first is row 5." in text
+        assert 'the same label as "no"' in text
+
+
+def test_the_median_is_the_training_rows_own():
+    rows = [[row[0], "" if i == 4 else i**2, *row[2:]] for i, row in enumerate(ROWS)]
+    experiment = Page("view=picture&model=tree&test=0.8", table(rows)).scene.experiment
+    X = experiment.sample.data.X
+    median = np.nanmedian(X[experiment.sample.train, 0])
+    assert experiment.inputs(X[[4]])[0, 0] == median != np.nanmedian(X[:, 0])
+    assert "colour = (missing)" in experiment.input_names
+
+
+def test_columns_are_switched_and_retyped_by_their_buttons():
+    page = press(press(Page(table=table()), "Use colour"), "Use id")
+    assert page.scene.settings.data.features == ("id", "size", "weight")
+    assert "weight" in press(page, "kind 4 category").scene.settings.data.levels
+    assert not press(page, 'kind 4 "').scene.settings.data.levels
+
+
+def test_another_target_resets_what_depended_on_the_last():
+    page = Page("columns=1,2&positive=yes&x1=colour&model=lda", table())
+    assert page.scene.settings.data.positive == 1
+    settings = press(page, "Predict size").scene.settings
+    assert not page.link.keys() & {"columns", "positive", "x1"}
+    assert (settings["task"], settings["model"]) == ("regression", "linear")
+    assert settings.data.features == ("colour", "weight", "ripe")
+    assert page.set(target="none").scene.settings["model"] == "one_class"
+    assert page.set(target="ripe").scene.settings["task"] == "classification"
+
+
+def test_a_link_asks_for_its_own_file_and_keeps_its_settings_for_it():
+    page = Page("data=table&table=fruit.csv&target=colour&model=tree")
+    assert "“fruit.csv”" in page.messages[0]
+    assert 'data-action="choose-table"' in page.parts["board"]
+    link = page.reply.link
+    assert "target" not in page.session.open_file("table", *table(name="other.csv"), link)
+    assert press(page.open(link), "instead").link["table"] == "other.csv"
+    assert "target" not in page.link
+    page.open(page.session.open_file("table", *table(), link))
+    assert page.scene.settings.data.targets == ("colour",)
+
+
+@pytest.mark.parametrize("content", [b"", b"%PDF-1.7", b'{"a": 1}', b"[[1, 2]]"])
+def test_a_file_that_is_no_table_leaves_the_open_one(content):
+    page = Page(table=table())
+    with pytest.raises(ValueError, match="The file is"):
+        page.session.open_file("table", "x", content, page.reply.link)
+    assert page.session.files["table"].name == "fruit.csv"
+
+
+def test_a_reader_is_needed_only_for_the_frame(monkeypatch):
+    monkeypatch.setitem(sys.modules, "charset_normalizer", None)
+    session = Session()
+    link = session.open_file("table", *table(), "")
+    assert session.frame(Request(link)).lacks == "charset_normalizer"
+
+
+def test_an_unreadable_file_keeps_its_controls_and_offers_the_encodings():
+    text = as_csv([["번호", "크기", "색", "가게", "무게", "익음"], *ROWS])
+    page = Page("encoding=utf-8", ("k.csv", text.encode("cp949")))
+    assert page.reply.failed
+    assert {"encoding", "separator", "header"} <= {field["key"] for field in page.reply.fields}
+    assert "크기" in page.text
+    assert press(page, ">Korean<").scene.settings.data.targets == ("익음",)
+
+
+def test_an_empty_sheet_leaves_the_others_to_choose():
+    page = Page("sheet=Blank", ("b.xlsx", as_workbook(Blank=[], Full=[HEADER, *ROWS])))
+    assert page.reply.failed
+    assert ">Full<" in next(f["html"] for f in page.reply.fields if f["key"] == "sheet")
+    assert "30 rows were read" in page.set(sheet="Full").text
+
+
+def test_limits_are_refused_with_a_way_on():
+    rows = [[f"c{i % 2100}", i % 7, i % 101] for i in range(6300)]
+    page = Page("task=classification", table(rows, ["code", "day", "amount"]))
+    assert "the limit is 100 classes" in page.messages[0]
+    assert "2,101 features" in press(page, "as an amount").messages[0]
+    assert press(page, "Switch off").scene.settings.data.features == ("day",)
+
+    rows = [[f"c{i % 1500}", i % 7, i % 2] for i in range(18_000)]
+    assert "20,000,000 cells" in Page(table=table(rows, ["code", "day", "y"])).messages[0]
+
+
+def test_the_file_is_read_once_and_forgotten_whole(monkeypatch):
+    calls, read = [], reading.read_table
+    monkeypatch.setattr(reading, "read_table", lambda *given: calls.append(1) or read(*given))
+    page = Page(table=table()).set(view="picture")
+    X = page.scene.settings.data.X
+    assert page.set(C=5).scene.settings.data.X is X
+    page.set(target="size")
+    assert len(calls) == 1
+    kept = weakref.ref(reading.table_of(page.scene.settings.values, page.session.files))
+    page.session.forget_files()
+    gc.collect()
+    assert kept() is None
+
+
+AWKWARD = {
+    "one column": b"a\n1\n2\n3\n4\n5\n",
+    "one row": b"a,b,c\n1,2,3\n",
+    "header only": b"a,b,c\n",
+    "labels only": b"a,b,y\n" + b"u,v,p\nw,x,q\nu,x,p\n" * 4,
+    "a column called none": b"none,b\n1,2\n2,5\n3,5\n4,9\n",
+    "dates": b"day,y\n2024-01-01,1.5\n2024-02-01,2\n2024-03-05,4\n2024-04-05,7\n",
+    "huge": b"a,b,c,y\n1e300,1,0,1\n-1e300,2,,0\n1e299,1,3,1\n5,3,1,0\n",
+    "ragged": b"a,b\n1,2\n1,2,3,4\n1,2\n",
+    "wide": as_csv([[f"c{j}" for j in range(60)], *np.arange(360).reshape(6, 60) % 7]).encode(),
+}
+
+
+@pytest.mark.parametrize("content", AWKWARD.values(), ids=AWKWARD)
+def test_awkward_tables_give_a_result_or_a_message(content):
+    page = Page(table=("t.csv", content))
+    page.session.open_file("score", "s.csv", content, "")
+    for link in ("view=picture", "view=predict", "target=none&view=predict", "view=project",
+                 "columns=&view=table", "header=x&kinds=q=date&columns=99&listed=50"):  # fmt: skip
+        page.open(f"data=table&{link}")
+        assert page.reply.failed or page.reply.view
+        if not page.reply.failed:
+            assert all(make() for make in page.scene.downloads.values())
