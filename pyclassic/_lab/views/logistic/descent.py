@@ -54,7 +54,7 @@ def show(scene: Scene) -> None:
     for k, colour in enumerate((theme.accent, theme.ink)):
         path = np.c_[np.log1p(np.arange(len(heights[k]))), heights[k]]
         past = path[: reached[k] + 1]
-        line(plot, path[:, 0], path[:, 1], theme.tint(colour, 0.25), 1.4, zorder=2)
+        line(plot, path[:, 0], path[:, 1], theme.tint(colour, 0.35), 1.4, zorder=2)
         line(plot, past[:, 0], past[:, 1], colour, 2, gid=NAMES[k])
         dots(plot, past[: EVERY_STEP_UNTIL + 1], colour, colour, size=4.5)
         dots(plot, past[-1:], colour, theme.paper, size=11, zorder=6 - k)

@@ -12,6 +12,7 @@ from pyclassic._lab.views.stacking import stacked_panels
 from pyclassic._solvers.links import FAMILIES, LINKS
 from pyclassic.plotting._marks import dots, line
 
+MOST_FACTORS = 10
 _SCATTER = {
     "gaussian": "the same at every mean",
     "poisson": "equal to the mean",
@@ -20,22 +21,22 @@ _SCATTER = {
 
 
 def show(scene: Scene) -> None:
-    fit, plane, theme, rows = linear_fit(scene), scene.plane, scene.theme, plotted(scene)
+    fit, theme, rows = linear_fit(scene), scene.theme, plotted(scene)
     spelling, linked, scores = SPELLINGS[fit.link], fit.linked(fit.y), fit.scores(rows)
     # With several features, the score itself is the one axis along which the fit is a curve.
-    on_curve = plane.dimensions == 1 and not plane.hidden
+    on_curve = len(scene.sample.data.features) == 1
     along = np.zeros(len(linked))
-    along[rows] = plane.points[rows, 0] if on_curve else scores
-    across = plane.x if on_curve else Axis.around("score z = w·x + b", scores)
+    along[rows] = scene.plane.points[rows, 0] if on_curve else scores
+    across = scene.plane.x if on_curve else Axis.around("score z = w·x + b", scores)
     up = Axis.around(spelling.forwards.format(fit.target), np.r_[linked[rows], scores])
-    own = plane.y if on_curve else Axis.around(fit.target, fit.y)
+    own = scene.plane.y if on_curve else Axis.around(fit.target, fit.y)
     frames = Frame(across, own, "On the target’s scale"), Frame(across, up, "On the link’s scale")
     top, bottom = stacked_panels(scene, *frames, height=200)
 
     if on_curve:
         draw_fit(scene, top)
         xs = curve(scene, top)[0]
-        zs = scene.experiment.inputs(plane.lift(xs[:, None])) @ fit.weights + fit.intercept
+        zs = scene.experiment.inputs(scene.plane.lift(xs[:, None])) @ fit.weights + fit.intercept
     else:
         xs = zs = np.linspace(scores.min(), scores.max(), 200)
         with np.errstate(all="ignore"):
@@ -72,9 +73,11 @@ def _reading(scene: Scene, fit: LinearFit) -> list[Html]:
     experiment, notes = scene.experiment, []
     if fit.link == "log" and scene.settings["expand"] == "none":
         with np.errstate(over="ignore"):
-            factors = np.exp(experiment.in_own_units(fit.weights, fit.intercept)[0][:8])
-        pairs = zip(experiment.input_names, factors, strict=False)
-        notes += [html.heading("One more unit multiplies ŷ by"), html.facts(*pairs)]
+            factors = np.exp(experiment.in_own_units(fit.weights, fit.intercept)[0])
+        pairs = list(zip(experiment.input_names, factors, strict=True))
+        notes += [html.heading("One more unit multiplies ŷ by"), html.facts(*pairs[:MOST_FACTORS])]
+        if len(pairs) > MOST_FACTORS:
+            notes.append(html.hint(f"The first {MOST_FACTORS} of {len(pairs):,}."))
     train = scene.sample.train
     notes.append(html.heading("What was made least"))
     if scene.settings["model"] == "loglinear":
