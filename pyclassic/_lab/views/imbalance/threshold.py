@@ -221,6 +221,6 @@ class _Threshold:
         if self.probable:
             ideal = html.number(self.alarm / (self.alarm + self.miss), 3)
             notes.append(
-                html.hint(f"Exact probabilities would be cut at alarm ÷ (alarm + miss), {ideal}.")
+                html.hint(f"Exact probabilities call for alarm ÷ (alarm + miss), {ideal}.")
             )
         return notes
