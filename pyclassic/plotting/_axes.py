@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from pyclassic import _rules as rules
 from pyclassic._typing import Data
 from pyclassic._validation import column_names
 from pyclassic.plotting._style import class_colour, class_marker
@@ -18,6 +19,16 @@ def own_axes(ax: Axes | None) -> Axes:
     )
 
     return pyplot.gca()
+
+
+def check_options(
+    owner: str, n_features: int, feature_names: Sequence[str] | None, resolution: int
+) -> None:
+    rules.check_rules(owner, {"resolution": rules.integer(2)}, {"resolution": resolution})
+    if isinstance(feature_names, str) or (
+        feature_names is not None and len(feature_names) != n_features
+    ):
+        raise ValueError(f"feature_names must list {n_features} names. Got {feature_names!r}.")
 
 
 def label_axes(ax: Axes, X: Data, feature_names: Sequence[str] | None) -> None:

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from pyclassic._typing import Data, Matrix
 from pyclassic._validation import check_labels, check_matrix
-from pyclassic.plotting._axes import label_axes, legend, own_axes
+from pyclassic.plotting._axes import check_options, label_axes, legend, own_axes
 from pyclassic.plotting._grid import Grid, padded_limits
 from pyclassic.plotting._marks import Surface, class_dots, dot_size
 from pyclassic.plotting._style import LIGHT, Theme, class_colour
@@ -37,6 +37,7 @@ def plot_decision_regions(
         raise ValueError(f"Regions are drawn over 2 features, but X has {points.shape[1]}.")
     if not hasattr(model, "classes_"):
         raise ValueError("plot_decision_regions needs a fitted classifier: one with classes_.")
+    check_options("plot_decision_regions", 2, feature_names, resolution)
     labels = check_labels(y, len(points))
     classes = np.union1d(model.classes_, labels)
     if class_names is not None and len(class_names) != len(classes):

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from pyclassic._typing import Data, Matrix, Vector
 from pyclassic._validation import check_matrix, check_targets
-from pyclassic.plotting._axes import label_axes, own_axes
+from pyclassic.plotting._axes import check_options, label_axes, own_axes
 from pyclassic.plotting._grid import Grid, padded_limits
 from pyclassic.plotting._marks import Surface, dot_size, dots, line
 from pyclassic.plotting._style import LIGHT, Theme, blend, class_colour
@@ -38,6 +38,11 @@ def plot_regression(
             "plot_regression draws 1 feature, or 2 features with one output, but X has "
             f"{points.shape[1]} features and y has {targets.shape[1]} outputs."
         )
+    if hasattr(model, "classes_"):
+        raise ValueError(
+            "plot_regression needs a regressor. For classes, use plot_decision_regions."
+        )
+    check_options("plot_regression", points.shape[1], feature_names, resolution)
     ax, size = own_axes(ax), dot_size(len(points))
     ax.set_xlim(padded_limits(points[:, 0]))
     with warnings.catch_warnings():

@@ -13,7 +13,8 @@ from pyclassic._lab.scene import Scene
 from pyclassic._typing import Matrix
 
 PARTNER_TREES = 50
-PROBES = 45  # along each side of the picture
+PROBES = 1500
+NEAR = 0.04  # of the picture's width and height
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,10 +83,13 @@ def refit(tree: Experiment, forest: Experiment, change: Change) -> Job[list[Expe
 
 
 def shift(plane: Plane, before: Experiment, after: Experiment, change: Change) -> float:
-    """The share of the picture that changes class, or the root mean square change of an amount."""
-    counts = (PROBES, PROBES) if plane.dimensions == 2 else (PROBES**2, 1)
-    lines = [np.linspace(*a.limits, n) for a, n in zip((plane.x, plane.y), counts, strict=True)]
-    rows = plane.lift(np.column_stack([axis.ravel() for axis in np.meshgrid(*lines)]))
+    """The share of answers that change class, or the root mean square change of an amount.
+
+    It is measured near the rows, since what a model says of an empty corner hardly matters.
+    """
+    random, spans = np.random.RandomState(0), np.ptp([plane.x.limits, plane.y.limits], axis=1)
+    places = plane.points[random.choice(before.sample.train, PROBES)]
+    rows = plane.lift(places + NEAR * spans * random.randn(PROBES, 2))
     old, new = before.pipeline.predict(rows), after.pipeline.predict(change.move(rows))
     if before.sample.data.task == "classification":
         return float(np.mean(old != new))

@@ -30,7 +30,7 @@ def show(scene: Scene) -> None:
     ticks = tuple((float(place), names[i]) for place, i in enumerate(top))
     frame = Frame(
         Axis(
-            "share of the impurity removed (%)",
+            "importance (%)",
             0,
             longest * (1.12 if scene.screen.width < 480 else 1),
         ),

@@ -34,7 +34,7 @@ def show(scene: Scene) -> None:
         amount = _ask_row(scene, before[0])
         change = changes.without(sample, amount, before[1].settings["bootstrap"])
         changed, what = scene, f"without row {sample.data.rows[amount]}"
-    after = scene.work((kind, amount), lambda: changes.refit(*before, change))
+    after = scene.work((kind, amount, sample.data.shown), lambda: changes.refit(*before, change))
 
     fits, scenes = [before[0], after[0], before[1], after[1]], [scene, changed] * 2
     titles = ["Tree", f"Tree, {what}", f"Forest of {len(before[1].estimator)}", f"Forest, {what}"]
@@ -113,7 +113,7 @@ def _outcome(
 
     def table() -> Html:
         shifts = [changes.shift(plane, *pair, change) for pair in zip(before, after, strict=True)]
-        moved = "Picture changed" if judge.share else "Typical change"
+        moved = "Answers changed near the rows" if judge.share else "Typical change"
         rows = [[moved, *map(judge.written, shifts)]]
         for when, fits in (("before", before), ("after", after)):
             scores = [judge.on_each_part(fit.predictions)[-1] for fit in fits]

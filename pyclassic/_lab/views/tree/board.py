@@ -26,15 +26,14 @@ MOST_CARDS = 3000
 PLANE, DIAGRAM = 0, 1  # the panels
 
 
-def two_panels(scene: Scene, levels: int) -> list[Axes]:
+def two_panels(scene: Scene) -> list[Axes]:
     """The plane and a blank sheet: side by side if there is room, or else one above the other."""
     frame, (width, height) = scene.plane.frame(), (scene.screen.width, scene.screen.height)
-    needed = min(max(levels, 3), 5) * 98
     if width < 640:
         upper = plane_height(scene, 0.45 * width), [(frame, 1.0)]
-        return panels_in_rows(scene, upper, (min(needed, 320), [(None, 1.0)]))
-    height = max(min(needed, height - 130), 280)
-    return panels_in_rows(scene, (height - 30, [(frame, 0.37), (None, 0.63)]))
+        return panels_in_rows(scene, upper, (320, [(None, 1.0)]))
+    height = max(min(0.48 * width, height - 150), 280)
+    return panels_in_rows(scene, (height - 30, [(frame, 0.42), (None, 0.58)]))
 
 
 @dataclass(frozen=True)

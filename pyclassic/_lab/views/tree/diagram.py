@@ -34,7 +34,7 @@ AFRESH = dict.fromkeys(("levels", "fold", "unfold", "zoom", "pan"), "")
 def show(scene: Scene) -> None:
     reading = reading_of(scene)
     tree = reading.tree
-    plane_ax, ax = two_panels(scene, tree.max_depth + 1)
+    plane_ax, ax = two_panels(scene)
     regions = Regions(scene, plane_ax, reading, tree.max_depth)
     regions.draw()
 
@@ -64,9 +64,7 @@ def show(scene: Scene) -> None:
     if not in_picture:
         scene.say(html.hint("This node’s region lies outside the picture."))
     shown = len(handling.cards.xs)
-    folded = f" {shown:,} of its {tree.node_count:,} nodes are unfolded." * (
-        shown < tree.node_count
-    )
+    folded = f" Of its {tree.node_count:,} nodes, {shown:,} show." * (shown < tree.node_count)
     scene.say(
         html.hint(
             f"The tree has {size}.{folded} Yes goes left. Click a node for its region, a place "

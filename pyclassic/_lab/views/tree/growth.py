@@ -20,7 +20,7 @@ def show(scene: Scene) -> None:
     reading, theme = reading_of(scene), scene.theme
     deepest = reading.tree.max_depth
     depth = scene.ask(Stepper("level", "Depth so far", "1000", high=deepest))
-    plane_ax, ax = two_panels(scene, deepest + 1)
+    plane_ax, ax = two_panels(scene)
     regions = Regions(scene, plane_ax, reading, depth)
     regions.draw()
     if depth:
@@ -83,11 +83,10 @@ def _by_depth(scene: Scene, reading: Reading, depth: int) -> Html:
     rows = [
         [
             level,
-            len(_leaves(reading, level)),
             html.number(_impurity(reading, level), 3),
             *judge.on_each_part(reading.predictions(reading.ancestors(level)[reached])),
         ]
         for level in range(first, min(first + ROWS_LISTED, levels))
     ]
-    header = ["Depth", "Leaves", "J", *judge.parts]
+    header = ["Depth", "J", *(f"{part} {judge.name}" for part in judge.parts)]
     return html.table(header, rows, marked=depth - first, name=f"{judge.title} by depth")

@@ -26,7 +26,7 @@ class Judge:
             return float(self._score.measure(self._y[rows], predicted))
 
     def written(self, score: float) -> str:
-        return html.percent(score) if self.share else html.number(score, 3)
+        return html.percent(score) if self.share else html.number(round(score, 9), 3)
 
     def on_each_part(self, predicted: Labels) -> list[str]:
         """`predicted` is for every row of the data."""

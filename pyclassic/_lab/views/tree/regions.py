@@ -60,7 +60,7 @@ class Regions:
             draw_surface(ax, self.grid, values[..., 0, 0], ramp_edges(reading.data.y), theme)
         else:
             for output, target in enumerate(reading.data.targets):
-                colour = blend(class_colour(output), theme.ink, 0.6)
+                colour = blend(class_colour(output), theme.ink, 0.3)
                 steps = values[0, :, output, 0]
                 line(ax, self.grid.xs, steps, colour, 2.2, zorder=5, gid=f"curve-{output}")
                 scene.key(f"predicted {target}", "-", colour)

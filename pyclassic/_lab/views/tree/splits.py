@@ -168,7 +168,7 @@ def _verdict(reading: Reading, node: int, ranked: list[Candidates]) -> list[Html
         html.text("CART takes the cheapest: ", html.tag("b", " ".join(reading.test(node))), "."),
         html.formula(r"J = \frac{m_{yes}}{m} @_{yes} + \frac{m_{no}}{m} @_{no}", name, name),
         html.formula(
-            r"= \frac{@}{@} @ + \frac{@}{@} @ = @", yes, both, short[0], no, both, *short[1:3]
+            r"= \frac{@}{@} · @ + \frac{@}{@} · @ = @", yes, both, short[0], no, both, *short[1:3]
         ),
         html.text(f"With no split, the cost is {short[3]}."),
     ]

@@ -1,0 +1,245 @@
+import re
+
+import numpy as np
+import pytest
+import sklearn.ensemble
+import sklearn.tree
+
+from pyclassic._lab.html import number, percent
+from pyclassic._lab.link import parse_link
+from pyclassic._lab.views import forest, tree
+from pyclassic.plotting._style import LIGHT, class_colour
+from tests.lab.driving import PHONE, Page
+
+IRIS = "data=iris&model=tree&max_depth=2&test=0"
+LARGE = "model=tree&n=1500&noise=0.4&max_depth=none&view=diagram"
+
+
+def passengers():
+    random = np.random.RandomState(0)
+    lines = ["Sex,Year,$항구$ of embarkation with a long name,Fate"]
+    for i in range(120):
+        sex, year = random.choice(["female", "male"]), random.randint(2004, 2012)
+        fate = "lived" if sex == "female" and year > 2007 else "died" if sex == "male" else "lost"
+        lines.append(
+            f"{sex},{year if i % 40 or year < 2008 else ''},{random.choice(list('xyz'))},{fate}"
+        )
+    return "passengers.csv", "\n".join(lines).encode()
+
+
+def cards(page, part="heading"):
+    """By node: the texts of the cards that can be read."""
+    texts = [text for text in page.axes[1].texts if (text.get_gid() or "").startswith(part)]
+    return {int(text.get_gid().split("-")[1]): text for text in texts}
+
+
+def words(page, part="heading"):
+    return {node: " ".join(text.get_text().split()) for node, text in cards(page, part).items()}
+
+
+def press(page, label):
+    [changes] = re.findall(f'data-set="([^"]*)"[^>]*>{label}<', page.parts["board"])
+    return page.set(**parse_link(changes.replace("&amp;", "&")))
+
+
+def finite(points):
+    return points[np.isfinite(points).all(axis=1)]
+
+
+def test_cards_say_what_the_tree_holds():
+    page = Page(f"{IRIS}&view=diagram&scale=1")
+    assert words(page) == {
+        0: "petal length (cm) ≤ 2.45",
+        1: "setosa",
+        2: "petal width (cm) ≤ 1.75",
+        3: "versicolor",
+        4: "virginica",
+    }
+    assert words(page, "body")[3] == "gini 0.168 54 rows [0, 49, 5]"
+    assert "49/54" in page.hover(*cards(page)[3].get_position(), panel=1)
+
+
+def test_a_table_is_read_in_its_own_words():
+    page = Page("model=tree&view=diagram&target=Fate&scale=1&max_depth=2", table=passengers())
+    headings = words(page)
+    assert headings[0] == "Sex is female"
+    [year] = [node for node, test in headings.items() if test == "Year ≤ 2007.5"]
+    assert cards(page)[year].get_position()[0] < cards(page)[0].get_position()[0]  # yes goes left
+    assert "Sex is not female" in page.set(node=1).text
+
+    page.set(view="importances")
+    shares = page.scene.experiment.estimator.feature_importances_
+    of_sex = [name.startswith("Sex") for name in page.scene.experiment.input_names]
+    assert f"Sex {percent(shares[of_sex].sum())}" in page.text
+    assert "female" not in page.text
+
+
+@pytest.mark.parametrize(
+    "link", ["", "&scale=1&expand=poly&poly=2", "&data=sine", "&data=wine&features=all"]
+)
+def test_the_highlighted_path_is_decision_path(link):
+    page = Page(f"model=tree&max_depth=3&view=diagram{link}", wide=1400)
+    scene = page.scene
+    for place in scene.plane.points[:2]:
+        page.click(*place)
+        row = scene.experiment.inputs(scene.plane.lift(page.scene.chosen[None]))
+        path = scene.experiment.estimator.decision_path(row).indices
+        ends = finite(page.marks("path", panel=1))[1::2]
+        headings = np.array([cards(page)[node].get_position() for node in path[1:]])
+        np.testing.assert_allclose(ends[:, 0], headings[:, 0])
+        assert (np.abs(headings[:, 1] - ends[:, 1]) < 30).all()
+
+
+def test_a_clicked_node_shows_its_box_and_its_cut():
+    page = Page(f"{IRIS}&view=diagram")
+    page.click(*cards(page)[2].get_position(), panel=1)
+    assert page.link["node"] == "2"
+    np.testing.assert_allclose(finite(page.marks("chosen region"))[:, 0], 2.45, atol=1e-3)
+    cut = finite(page.marks("chosen cut"))
+    np.testing.assert_allclose(cut[:, 1], 1.75)
+    assert cut[:, 0].min() == pytest.approx(2.45)
+    assert "node" not in page.click(1.5, 0.5).link
+    assert "Leaf 1 predicts setosa" in page.text
+
+
+def test_regions_have_the_predicted_class_even_when_classes_are_left_out():
+    page = Page(f"{IRIS}&view=diagram&keep=1,2&max_depth=1")
+    for place, expected in (((6.5, 1.1), 1), ((3.2, 2.4), 2)):
+        assert page.scene.experiment.pipeline.predict([place]) == [expected]
+        assert page.colour_at(*place) == LIGHT.tint(class_colour(expected), 0.07 + 4 * 0.055)
+
+
+@pytest.mark.parametrize("screen", [{}, PHONE])
+def test_a_large_tree_opens_readable_and_folds(screen):
+    page = Page(LARGE, **screen)
+    assert page.scene.experiment.estimator.tree_.node_count > 300
+    shown = set(cards(page))
+    assert len(shown) >= 7
+    assert min(text.get_fontsize() for text in cards(page).values()) >= 8.8
+    page.click(*page.marks("folded", panel=1)[0], panel=1)
+    opened = int(page.link["unfold"])
+    assert opened + 1 in set(cards(page)) - shown
+    assert opened + 1 not in cards(press(page, f"Fold node {opened}"))
+    press(page, "Reset").click(*page.marks("open", panel=1)[0], panel=1)
+    assert set(cards(page)) == {0}
+
+
+def test_zoom_holds_the_pointed_place_and_a_drag_follows_the_hand():
+    page = Page(f"{IRIS}&view=diagram&zoom=1.7")
+    start = cards(page)[0].get_position()
+    page.point(page.event("down", 200, 100, 1), page.event("move", 200, 95, 1))
+    np.testing.assert_allclose(cards(page)[0].get_position(), np.add(start, (0, -5)), atol=0.2)
+
+    page = Page(f"{LARGE}&levels=9&zoom=1&pan=90,6.5")
+    node, text = list(cards(page).items())[len(cards(page)) // 2]
+    x, y = text.get_position()
+    page.point(page.event("zoom", x, y, 1, factor=1.1), page.event("zoom", x, y, 1, factor=1.1))
+    assert cards(page)[node].get_fontsize() == pytest.approx(13 * 1.21)
+    np.testing.assert_allclose(cards(page)[node].get_position(), (x, y), atol=2)
+    width, height = page.scene.layout.boxes[1][2:]
+    assert all(
+        0 < t.get_position()[0] < width and 0 < t.get_position()[1] < height
+        for t in page.axes[1].texts
+    )
+
+    press(page, "Whole tree")
+    [drawn] = [shapes for shapes in page.axes[1].collections if shapes.get_gid() == "nodes"]
+    assert len(drawn.get_paths()) == page.scene.experiment.estimator.tree_.node_count
+
+
+@pytest.mark.parametrize("level", [1, 2, 3])
+def test_growth_is_the_tree_of_that_depth_for_both_outputs(level):
+    page = Page(f"model=tree&data=waves&view=growth&level={level}")
+    X, y = page.scene.experiment.training_inputs
+    theirs = sklearn.tree.DecisionTreeRegressor(max_depth=level).fit(X, y)
+    for output in (0, 1):
+        xs, heights = page.marks(f"curve-{output}").T
+        np.testing.assert_allclose(heights, theirs.predict(xs[:, None])[:, output])
+    error = np.mean((theirs.predict(X) - y) ** 2)
+    assert f"{level} {number(error, 3)} {theirs.score(X, y):.3g}" in page.text
+
+
+def test_every_candidates_cost_by_brute_force():
+    page = Page(f"{IRIS}&view=splits&scale=1").click(5, 1)
+    assert page.link["node"] == "2"
+    X, y = page.scene.sample.data.X[50:], page.scene.sample.data.y[50:]
+    for feature in (0, 1):
+        curve = page.marks("costs", panel=1 + feature)
+        assert len(curve) == len(set(X[:, feature])) - 1
+        for threshold, cost in curve:
+            sides = y[X[:, feature] <= threshold], y[X[:, feature] > threshold]
+            gini = [len(s) * (1 - np.sum((np.bincount(s) / len(s)) ** 2)) for s in sides]
+            assert cost == pytest.approx(sum(gini) / 100)
+    np.testing.assert_allclose(page.marks("chosen", panel=2), [[1.75, curve[:, 1].min()]])
+    assert "petal length (cm) ≤ 4.75" in page.hover(4.74, 0.2, panel=1)
+
+
+def test_the_vote_is_a_smaller_forests_and_the_trees_are_the_forests_own():
+    page = Page("model=forest&n_estimators=12&view=vote&voters=5&at=0.5,0.2")
+    smaller = Page("model=forest&n_estimators=5").scene
+    data, test, model = smaller.sample.data, smaller.sample.test, smaller.experiment.estimator
+    assert f"The vote of 5 trees: {percent(model.score(data.X[test], data.y[test]))}" in page.text
+    assert f"Tree 5: {percent(model[4].score(data.X[test], data.y[test]))}" in page.text
+    assert percent(model.predict_proba([[0.5, 0.2]]).max()) in page.text
+    drawn = data.X[smaller.sample.train[model.estimators_samples_[4]]]
+    dots = np.vstack([page.marks(f"train-{k}", panel=3) for k in (0, 1)])
+    assert set(map(tuple, dots)) == set(map(tuple, drawn))
+
+
+def test_out_of_bag_ends_at_scikit_learns_score():
+    page = Page("model=forest&data=sine&n_estimators=25&max_depth=3&view=oob")
+    theirs = sklearn.ensemble.RandomForestRegressor(25, max_depth=3, oob_score=True, random_state=0)
+    theirs.fit(*page.scene.experiment.training_inputs)
+    assert page.marks("Out of bag")[-1] == pytest.approx([25, theirs.oob_score_])
+    data, test = page.scene.sample.data, page.scene.sample.test
+    assert page.marks("Test rows")[-1, 1] == pytest.approx(theirs.score(data.X[test], data.y[test]))
+    assert "3 trees" in page.hover(3.2, theirs.oob_score_)
+
+
+def test_importance_bars_are_the_forests():
+    page = Page("model=forest&data=wine&features=all&n_estimators=10&view=importances")
+    [bars] = page.axes[0].patches
+    lengths = bars.get_path().vertices[1::5, 0]
+    shares = page.scene.experiment.estimator.feature_importances_
+    np.testing.assert_allclose(lengths, 100 * np.sort(shares)[::-1])
+
+
+def test_stability_under_a_turn_and_a_removed_row():
+    page = Page(f"{IRIS}&view=stability&angle=0")
+    assert "near the rows 0.0% 0.0%" in page.text
+    before, after = (page.set(angle=90).marks("train-0", panel) for panel in (0, 1))
+    assert np.corrcoef(before[:, 0], after[:, 1])[0, 1] == pytest.approx(1)
+    assert "Without row 77" in page.set(change="remove").text
+    assert len(page.marks("train-1", panel=1)) == 49
+    assert page.click(6.9, 2.3).link["without"] == "118"
+    assert "≤ 1.75, as before" in page.text
+
+
+AWKWARD = [
+    "n=4&test=0",
+    "n=5&test=0.2&min_samples_leaf=9",
+    "data=interval&scale=1&expand=landmarks",
+    "data=blobs&classes=12&n=60&remedy=weights&criterion=entropy",
+    "data=imbalanced&n=100&remedy=smote&expand=poly&poly=2",
+    "data=iris&keep=0,2&features=all&plane=pca&max_leaf_nodes=3",
+    "data=waves&n=30",
+    "data=plane&n=30&scale=1&max_features=1",
+    "table&target=Fate",
+    "table&target=Year&x1=Sex",
+]
+
+
+@pytest.mark.parametrize("link", AWKWARD)
+@pytest.mark.parametrize(("model", "package"), [("tree", tree), ("forest&n_estimators=3", forest)])
+def test_every_view_survives(model, package, link):
+    table = passengers() if link.startswith("table") else None
+    page = Page(f"model={model}&{link.removeprefix('table&')}", table=table, **PHONE)
+    page.click(*page.scene.plane.points[0])
+    for view in package.VIEWS:
+        if view.applies(page.scene.settings):
+            page.set(view=view.key)
+            assert not page.reply.failed, (view.key, page.messages)
+            assert page.reply.picture["description"]
+            assert "nan" not in page.text.split()
+            if view.key == "stability":
+                assert not page.set(change="remove").reply.failed, page.messages
