@@ -1,1 +1,136 @@
-"""The numbers of the lessons, worked out without pyclassic."""
+"""The numbers of the lessons, worked out without pyclassic's models."""
+
+import math
+
+import numpy as np
+from sklearn.datasets import load_iris, make_moons
+from sklearn.model_selection import train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.svm import SVC, SVR, OneClassSVM
+
+from pyclassic._lab.settings import read_settings
+
+HARD = 1e8  # scikit-learn's stand-in for an infinite C
+
+
+def scaled(X):
+    return StandardScaler().fit_transform(X)
+
+
+def petals(rows=150):
+    X, y = load_iris(return_X_y=True)
+    return X[:rows, 2:], y[:rows]
+
+
+def straight(X, y, C):
+    return SVC(kernel="linear", C=C, tol=1e-9).fit(X, y)
+
+
+def width(model):
+    return 2 / np.linalg.norm(model.coef_)
+
+
+def generated(**link):
+    data = read_settings(link).data
+    return data.X, data.y
+
+
+def large_margin():
+    X, y = petals(100)
+    more = np.r_[X, [[1.2, 1.5], [4.8, 0.4], [4.4, 0.7]]], np.r_[y, 0, 1, 1]
+    return {
+        "width": width(straight(X, y, HARD)),
+        "with more points": width(straight(*more, HARD)),
+        "scaled": width(straight(scaled(X), y, HARD)),
+        "slope": np.linalg.norm(straight(X, y, HARD).coef_),
+    }
+
+
+def hard_margin():
+    X, y = petals(100)
+    near = np.r_[X, [[3.1, 0.8]]], np.r_[y, 0]
+    among = np.r_[X, [[4.2, 1.35]]], np.r_[y, 0]
+    return {
+        "hard": width(straight(*near, HARD)),
+        "soft": width(straight(*near, 1)),
+        "soft, inseparable": width(straight(*among, 1)),
+    }
+
+
+def soft_margin():
+    X, y = petals()
+    X, signs, answers = scaled(X), np.where(y == 2, 1, -1), {}
+    for C in (1, 100):
+        model = straight(X, signs, C)
+        slack = np.maximum(0, 1 - signs * model.decision_function(X)).sum()
+        answers |= {
+            f"width {C}": width(model),
+            f"size {C}": (model.coef_**2).sum() / 2,
+            f"slack {C}": slack,
+        }
+    return answers
+
+
+def three_solvers():
+    X, y = petals(100)
+    model = straight(scaled(X), y, 5)
+    return {"w1": model.coef_[0, 0], "w2": model.coef_[0, 1], "b": model.intercept_[0]}
+
+
+def polynomial_kernel():
+    X, y = make_moons(100, noise=0.15, random_state=42)
+    powers = scaled(PolynomialFeatures(3, include_bias=False).fit_transform(X))
+    kernel = SVC(kernel="poly", degree=3, coef0=1, C=10, tol=1e-9).fit(scaled(X), y)
+    return {"width": width(straight(powers, y, 10)), "support": len(kernel.support_)}
+
+
+def landmarks():
+    return {"first": math.exp(-0.3 * (-1 + 2) ** 2), "second": math.exp(-0.3 * (-1 - 1) ** 2)}
+
+
+def moons_accuracy(**params):
+    X, y = make_moons(200, noise=0.3, random_state=0)
+    X, new, y, truth = train_test_split(X, y, test_size=0.25, random_state=0, stratify=y)
+    return make_pipeline(StandardScaler(), SVC(tol=1e-9, **params)).fit(X, y).score(new, truth)
+
+
+def gamma_by_c():
+    return {
+        "stiff": moons_accuracy(gamma=0.1, C=0.1),
+        "good": moons_accuracy(gamma=1, C=1),
+        "loose": moons_accuracy(gamma=30, C=1000),
+    }
+
+
+def four_kernels():
+    return {name: moons_accuracy(kernel=name) for name in ("linear", "poly", "rbf", "sigmoid")}
+
+
+def training_time():
+    scaler = StandardScaler().fit(make_moons(200, noise=0.3, random_state=0)[0])
+    X, y = make_moons(16_000, noise=0.3, random_state=0)
+    rows = np.random.RandomState(0).permutation(16_000)[:250]
+    return {"support": len(SVC(tol=1e-9).fit(scaler.transform(X[rows]), y[rows]).support_)}
+
+
+def svm_regression():
+    def outside(data, **params):
+        X, y = generated(data=data, n="50")
+        model = SVR(tol=1e-9, **params).fit(scaled(X), y)
+        return np.sum(np.abs(y - model.predict(scaled(X))) > model.epsilon + 1e-4)
+
+    curved = {"kernel": "poly", "degree": 2, "coef0": 1, "epsilon": 0.1}
+    return {
+        "wide": outside("line", kernel="linear", epsilon=1),
+        "narrow": outside("line", kernel="linear", epsilon=0.3),
+        "high C": outside("parabola", C=100, **curved),
+        "low C": outside("parabola", C=0.002, **curved),
+    }
+
+
+def outliers():
+    X = scaled(make_moons(200, noise=0.12, random_state=0)[0])
+    model = OneClassSVM(nu=0.1, gamma=1, tol=1e-9).fit(X)
+    outside = np.sum(model.decision_function(X) < -1e-6)
+    return {"outside": outside, "support": len(model.support_)}

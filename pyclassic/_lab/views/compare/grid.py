@@ -22,7 +22,7 @@ from pyclassic._lab.views.picture import verdict_at
 from pyclassic._lab.views.svm.marks import outline_street
 from pyclassic.plotting._marks import line
 
-NARROWEST_PANEL = 105  # pixels; below this, a row of the grid wraps
+NARROWEST_PANEL = 130  # pixels; below this, a row of the grid wraps
 
 
 @dataclass(frozen=True)
@@ -161,16 +161,19 @@ def _report(
         len(getattr(outcome.experiment and outcome.experiment.estimator, "support_", ()))
         for outcome in outcomes
     ]
+    labels = [panel.title.replace(" = ", "\u00a0=\u00a0") for panel in panels]
     header = ["Adopt", *(f"{measure}, {name.lower()}" for name in parts.values())]
     rows = [
         [
-            html.button(panel.title, panel.changes, pressed=is_adopted, data_id=panel.title)
+            html.button(label, panel.changes, pressed=is_adopted, data_id=label)
             if outcome.experiment
-            else panel.title,
+            else label,
             *(_score(scene, outcome.scores[part]) if outcome.scores else "–" for part in parts),
             *([count or "–"] if any(counts) else []),
         ]
-        for panel, outcome, is_adopted, count in zip(panels, outcomes, adopted, counts, strict=True)
+        for panel, label, outcome, is_adopted, count in zip(
+            panels, labels, outcomes, adopted, counts, strict=True
+        )
     ]
     header += ["Support vectors"] * any(counts)
     scene.board.append(html.table(header, rows, name="The fits compared"))

@@ -24,7 +24,7 @@ VIEWS = (
     View("lift", "Lift", "svm.lift:show", applies=_has_one_number),
     View("tube", "Tube", "svm.tube:show", applies=lambda s: s["task"] == "regression"),
     View("frontier", "Frontier", "svm.frontier:show", applies=lambda s: s["task"] == "outliers"),
-    View("replay", "Solver", "svm.replay:show"),
+    View("replay", "Solver", "svm.replay:show", wide=True),
     View("solvers", "Three solvers", "svm.solvers:show", applies=_is_straight, menu="Analyse"),
     View("timing", "Training time", "svm.timing:show", applies=has_margin, menu="Analyse"),
 )

@@ -12,6 +12,7 @@ from pyclassic._lab.views.svm.machine import Machine, ask_machine, source_rows
 from pyclassic._lab.views.svm.marks import draw_machine, draw_street, ring_rows, rows_of
 from pyclassic._lab.views.svm.notes import function_of, out_of
 from pyclassic._typing import Matrix, Vector
+from pyclassic.pipeline import Pipeline
 from pyclassic.plotting._grid import Grid
 from pyclassic.plotting._marks import Surface, dots, line
 
@@ -28,15 +29,15 @@ def show(scene: Scene) -> None:
     def lift(x: Vector) -> Matrix:
         """Into the plane of two features, or, where there are more, up to the height of f."""
         if not in_full:
-            return np.c_[x, machine.own(machine.pipeline.decision_function(x[:, None]))]
+            return np.column_stack([x, machine.own(machine.pipeline.decision_function(x[:, None]))])
         if scene.settings["expand"] == "poly":
-            return np.c_[x, x**2]  # before scaling, so that the axes are in the data's units
+            return np.column_stack([x, x**2])  # before scaling, in the data's own units
         return scene.experiment.inputs(x[:, None])
 
     track, points = lift(xs), lift(plane.points[:, 0])
     if in_full:
-        names = scene.experiment.input_names
-        frame = Frame(*map(Axis.around, names, track.T), "Lifted")
+        across, up = map(Axis.around, scene.experiment.input_names, track.T)
+        frame = Frame(across, up, "Lifted")
     else:
         frame = Frame(plane.x, Axis.around("f(x)", np.r_[points[:, 1], -1.5, 1.5]), "Lifted")
     before, ax = scene.panels(plane.frame("On the line"), frame, columns=1, aspect=0.7)
@@ -46,33 +47,16 @@ def show(scene: Scene) -> None:
 
     grid = Grid.over(frame.x.limits, frame.y.limits, 70)
     if in_full:
-        steps = machine.pipeline.steps
-        scaled = scene.settings["expand"] == "poly" and scene.settings["scale"]
-        rest = type(machine.pipeline)(
-            [step for step in steps if step[0] == "scale"] * scaled + steps[-1:]
-        )
-        heights = machine.own(grid.ask(rest, "decision_function"))
+        heights = machine.own(grid.ask(_after_lifting(scene, machine), "decision_function"))
     else:
         heights = np.meshgrid(grid.xs, grid.ys)[1]
     draw_street(scene, ax, machine, Surface(grid.xs, grid.ys, heights))
-    far = 10 * (frame.y.high - frame.y.low)
-    line(
-        ax,
-        track[:, 0],
-        np.clip(track[:, 1], -far, far + frame.y.high),
-        scene.theme.muted,
-        1,
-        gid="track",
-    )
+    far = 10 * (frame.y.high - frame.y.low)  # Agg gives up on coordinates that are astronomical
+    ups = np.clip(track[:, 1], frame.y.low - far, frame.y.high + far)
+    line(ax, track[:, 0], ups, scene.theme.muted, 1, gid="track")
     draw_rows(scene, ax, points, rows_of(scene, machine))
     support = source_rows(scene.experiment)[machine.rows][machine.support]
-    ring_rows(
-        scene,
-        ax,
-        support,
-        "support vector" if machine.is_dual else "on or inside the margin",
-        points,
-    )
+    ring_rows(scene, ax, support, machine.support_name, points)
     mark_point(scene, ax, lift(np.array([place]))[0])
     scene.key("the line, lifted", "-", scene.theme.muted)
 
@@ -87,6 +71,12 @@ def show(scene: Scene) -> None:
         *_features_at(scene, machine, place),
     )
     scene.description = f"The rows on their line, and lifted. {right} are on the right side."
+
+
+def _after_lifting(scene: Scene, machine: Machine) -> Pipeline:
+    """The steps that follow the lift: powers are scaled after it, and landmarks before."""
+    kept = ("scale", "model") if scene.settings["expand"] == "poly" else ("model",)
+    return Pipeline([step for step in machine.pipeline.steps if step[0] in kept])
 
 
 def _draw_bells(scene: Scene, ax: Axes, xs: Vector, place: float) -> None:

@@ -102,6 +102,10 @@ class Machine:
     def support(self) -> Mask:
         return self.alphas > 0 if self.is_dual else self.margins < 1 + ON_THE_MARGIN
 
+    @property
+    def support_name(self) -> str:
+        return "support vector" if self.is_dual else "on or inside the margin"
+
     @cached_property
     def slacks(self) -> Vector:
         # The squared hinge leaves no row exactly on the margin, so its small slacks are real.
@@ -182,6 +186,6 @@ def source_rows(experiment: Experiment) -> Indices:
     """The row of the data behind each training input, or −1 for one that SMOTE made up."""
     train, count = experiment.sample.train, len(experiment.training_inputs[1])
     sampler = dict(experiment.pipeline.steps).get("resample")
-    if picked := getattr(sampler, "sample_indices_", np.empty(0)).tolist():
-        return train[picked]
+    if sampler is not None and hasattr(sampler, "sample_indices_"):
+        return np.asarray(train[sampler.sample_indices_])
     return np.concatenate([train, np.full(count - len(train), -1)])

@@ -2,14 +2,17 @@
 
 import math
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from pyclassic._lab import html
+from pyclassic._lab.controls import Switch
 from pyclassic._lab.html import Html
 from pyclassic._lab.jobs import Job, Progress
 from pyclassic._lab.scene import Scene
+from pyclassic._lab.sheet import Frame
 from pyclassic._lab.views.drawing import draw_rows, mark_point
 from pyclassic._lab.views.picture import what_is_hidden
 from pyclassic._lab.views.svm.machine import Machine, ask_machine, source_rows
@@ -20,17 +23,23 @@ from pyclassic._lab.views.svm.marks import (
     rows_of,
 )
 from pyclassic._lab.views.svm.notes import function_of, objective, out_of
+from pyclassic._typing import Matrix
 from pyclassic.exceptions import ConvergenceWarning
 from pyclassic.svm import SVC
 
 MOST_HARD_ROWS = 2000
+CLOSE_UP = Switch("close", "Close up", "0", "Shows only the part round the support vectors.")
 
 
 def show(scene: Scene) -> None:
     machine = ask_machine(scene)
-    ax = scene.panel(scene.plane.frame(), aspect_of(scene))
-    draw_machine(scene, ax, machine)
     rows = source_rows(scene.experiment)[machine.rows]
+    frame = scene.plane.frame()
+    if scene.plane.dimensions == 2 and scene.ask(CLOSE_UP):
+        places = scene.plane.points[rows[machine.support & (rows >= 0)]]
+        frame = _close_up(frame, places) if len(places) else frame
+    ax = scene.panel(frame, aspect_of(scene))
+    draw_machine(scene, ax, machine)
     explain_rows_on_hover(scene, ax, rows, lambda i: _row_facts(machine, i))
 
     scene.say(
@@ -88,10 +97,19 @@ def show_hard(scene: Scene) -> None:
     scene.description = " ".join(f"{name}: {_in_words(one)}" for name, one in machines.items())
 
 
+def _close_up(whole: Frame, places: Matrix) -> Frame:
+    axes = []
+    for axis, values in zip((whole.x, whole.y), places.T, strict=True):
+        air = 0.08 * (axis.high - axis.low)
+        low, high = max(axis.low, values.min() - air), min(axis.high, values.max() + air)
+        axes.append(replace(axis, low=float(low), high=float(high)))
+    return Frame(axes[0], axes[1])
+
+
 def _same_kernel(machine: Machine, C: float) -> SVC:
     model = machine.estimator
     if not hasattr(model, "gamma_"):
-        return SVC(C=C, kernel="linear")
+        return SVC(C=C, kernel="linear", tol=1e-6)
     return SVC(C=C, kernel=model.kernel, gamma=model.gamma_, degree=model.degree, coef0=model.coef0)
 
 

@@ -21,7 +21,9 @@ from pyclassic.plotting._style import Theme, class_colour
 
 DASHED: dict[str, Any] = {"width": 1.1, "linestyle": (0, (5, 4))}
 MOST_WHISKERS = 200
-MOST_LABELS = 20
+MOST_LABELS = 16
+LABEL_ROOM = np.array([19, 11])  # pixels that a label needs on each side of its centre
+LABEL_OFFSETS = np.array([[25, 0], [-25, 0], [0, 17], [0, -17]])
 REACH = 9  # pixels within which the pointer is over a row
 
 
@@ -46,9 +48,10 @@ def draw_street(scene: Scene, ax: Axes, machine: Machine, f: Surface) -> dict[in
     """The boundary, with a pale street round it. Returns each side's margin, as it was drawn."""
     theme, margins = scene.theme, {}
     for sign, colour in side_colours(machine, theme).items():
-        f.band(ax, *sorted((0, sign * np.inf)), theme.tint(colour, 0.06))
+        far = sign * np.inf
+        f.band(ax, min(0, far), max(0, far), theme.tint(colour, 0.06))
         if has_margin(scene.settings):
-            f.band(ax, *sorted((sign, sign * np.inf)), theme.tint(colour, 0.19), zorder=1.1)
+            f.band(ax, min(sign, far), max(sign, far), theme.tint(colour, 0.19), zorder=1.1)
             drawn = f.lines(ax, [sign], theme.muted, gid=f"margin{sign:+}", **DASHED)
             margins[sign] = np.asarray(drawn.get_xydata())
     f.lines(ax, [0], theme.ink, width=1.8, gid="boundary")
@@ -65,8 +68,7 @@ def draw_machine(scene: Scene, ax: Axes, machine: Machine, *, slacks: bool = Tru
     if not margins:
         return
     rows = source_rows(machine.experiment)[machine.rows]
-    label = "support vector" if machine.is_dual else "on or inside the margin"
-    ring_rows(scene, ax, rows[machine.support], label)
+    ring_rows(scene, ax, rows[machine.support], machine.support_name)
     violators = is_drawn(scene, rows) & (machine.slacks > 0)
     if not slacks or not violators.any():
         return
@@ -80,7 +82,7 @@ def draw_machine(scene: Scene, ax: Axes, machine: Machine, *, slacks: bool = Tru
             side = machine.signs[violators] == sign
             ends[side] = _nearest_on(ax, margin, places[side])
         draw_slacks(scene, ax, places, ends, "slack ξ, up to its own margin")
-    label_slacks(scene, ax, places, machine.slacks[violators])
+    label_slacks(scene, ax, places, machine.slacks[violators], scene.plane.points[plotted(scene)])
 
 
 def rows_of(scene: Scene, machine: Machine) -> Indices:
@@ -105,7 +107,7 @@ def ring_rows(
 def cross_out(scene: Scene, ax: Axes, places: Matrix, label: str) -> None:
     colour, size = scene.theme.accent, point_size(scene, ax)
     style = {"markeredgewidth": size / 4.5, "zorder": 6, "gid": "violators"}
-    dots(ax, places, colour, colour, "x", size + 1, **style)
+    dots(ax, places, colour, colour, "x", 1.6 * size, **style)
     scene.key(label, "x", colour)
 
 
@@ -114,20 +116,21 @@ def draw_slacks(scene: Scene, ax: Axes, places: Matrix, ends: Matrix, label: str
     scene.key(label, "-", scene.theme.accent)
 
 
-def label_slacks(scene: Scene, ax: Axes, places: Matrix, slacks: Vector) -> None:
-    """Write the largest slacks beside their rows, as far as there is room."""
+def label_slacks(scene: Scene, ax: Axes, places: Matrix, slacks: Vector, others: Matrix) -> None:
+    """Write the largest slacks beside their rows, wherever that hides none of the `others`."""
     density, theme = scene.screen.density, scene.theme
-    spots = ax.transData.transform(places) / density
-    left, bottom, right, top = ax.bbox.extents / density
-    taken: list[Vector] = []
-    for i in np.argsort(-slacks, kind="stable")[: MOST_LABELS if len(slacks) <= 30 else 5]:
-        spot = spots[i] + (9, 7)
-        inside = left < spot[0] < right - 30 and bottom < spot[1] < top - 14
-        if inside and not any((np.abs(spot - other) < (34, 15)).all() for other in taken):
-            taken.append(spot)
-            x, y = ax.transData.inverted().transform(spot * density)
-            text = f"{slacks[i]:.2f}" if 0.01 <= slacks[i] < 10 else html.number(slacks[i], 2)
-            ax.text(x, y, text, size=11, weight="bold", color=theme.accent, zorder=7, gid="slack")
+    spots, taken = (ax.transData.transform(points) / density for points in (places, others))
+    low, high = ax.bbox.get_points() / density
+    style: dict[str, Any] = {"size": 11.5, "weight": "bold", "ha": "center", "va": "center"}
+    for i in np.argsort(-slacks, kind="stable")[:MOST_LABELS]:
+        for spot in spots[i] + LABEL_OFFSETS:
+            inside = ((low + LABEL_ROOM < spot) & (spot < high - LABEL_ROOM)).all()
+            if inside and not (np.abs(taken - spot) < LABEL_ROOM).all(axis=1).any():
+                taken = np.vstack([taken, spot + np.array([[-12, 0], [12, 0], [0, -4], [0, 4]])])
+                x, y = ax.transData.inverted().transform(spot * density)
+                text = f"{slacks[i]:.2f}" if 0.01 <= slacks[i] < 10 else html.number(slacks[i], 2)
+                ax.text(x, y, text, color=theme.accent, zorder=7, gid="slack", **style)
+                break
 
 
 def _nearest_on(ax: Axes, chain: Matrix, places: Matrix) -> Matrix:
@@ -176,7 +179,7 @@ def explain_rows_on_hover(
     """Over one of these rows in the first panel, show `explain` of its position among them."""
     drawn = np.flatnonzero(is_drawn(scene, rows))
     spots = ax.transData.transform(scene.plane.points[rows[drawn]])
-    to_pixels = ax.transData.frozen()
+    to_pixels: Any = ax.transData.frozen()
 
     def hover(pointer: Pointer) -> Html | None:
         gaps = np.hypot(*(spots - to_pixels.transform((pointer.x, pointer.y))).T)

@@ -38,11 +38,10 @@ def objective(squared_norm: float, C: float, total_slack: float, power: int = 1)
     size = squared_norm / 2
     if math.isinf(C):
         return [html.formula("½‖w‖^2 = @", size), html.hint("A hard margin allows no slack.")]
-    return [
-        html.formula(f"½‖w‖^2 + C Σ ξ_i{'^2' * (power == 2)}"),
-        html.formula("= @ + @ × @", size, C, total_slack),
-        html.formula("= @ + @ = @", size, C * total_slack, size + C * total_slack),
-    ]
+    price, next_line = C * total_slack, Html("<br>")
+    template = f"½‖w‖^2 + C Σ ξ_i{'^2' * (power == 2)} @= @ + @ × @ @= @ + @ = @"
+    values = (next_line, size, C, total_slack, next_line, size, price, size + price)
+    return [html.formula(template, *values)]
 
 
 def out_of(count: Any, total: int) -> str:

@@ -11,7 +11,7 @@ from pyclassic._lab.sheet import Axis, Frame
 from pyclassic._lab.views.picture import verdict_at, what_is_hidden
 from pyclassic._lab.views.svm.frontier import draw_frontier
 from pyclassic._lab.views.svm.machine import ask_machine, at_step, source_rows, with_last_step
-from pyclassic._lab.views.svm.marks import aspect_of, draw_machine
+from pyclassic._lab.views.svm.marks import draw_machine
 from pyclassic._lab.views.svm.notes import function_of
 from pyclassic._lab.views.svm.tube import Tube
 from pyclassic._typing import Indices, Vector
@@ -37,8 +37,7 @@ def show(scene: Scene) -> None:
         _objective_axis("dual objective" if settings.model.kernel else "objective", objectives),
     )
     title = f"After {unit} {int(iterations[step]):,} of {int(iterations[-1]):,}"
-    frames = scene.plane.frame(title), progress
-    ax, chart = scene.panels(*frames, columns=1, aspect=aspect_of(scene, 0.7))
+    ax, chart = scene.panels(scene.plane.frame(title), progress, aspect=0.9)
     if machine:
         earlier = machine.at_step(step)
         estimator = earlier.estimator

@@ -23,7 +23,7 @@ from pyclassic.plotting._marks import line
 
 GENERATED_ROWS = 16_000
 DOUBLINGS = 6
-PATIENCE = 1.0  # seconds: a solver that takes longer gets no more rows
+PATIENCE = 0.5  # seconds: a solver that takes longer gets no more rows
 SGD_EPOCHS = 10
 
 
@@ -39,11 +39,12 @@ def show(scene: Scene) -> None:
     timings = scene.work(("timing", run), lambda: _measure(scene, machine))
     seconds, sizes = timings.seconds, sorted(set().union(*timings.seconds.values()))
     every = [1000 * taken for times in seconds.values() for taken in times.values()]
+    lowest = 10 ** np.floor(np.log10(min(every) / 1.2))
     ticks = tuple((size, f"{size:,}") for size in sizes[:: -1 if scene.screen.width > 480 else -2])
     ax = scene.panel(
         Frame(
             Axis("training rows", sizes[0] / 1.3, sizes[-1] * 1.3, log=True, ticks=ticks),
-            Axis("milliseconds", min(1, min(every) / 1.5), max(10, max(every) * 1.5), log=True),
+            Axis("milliseconds", lowest, max(12 * lowest, 1.5 * max(every)), log=True),
         )
     )
     styles = solver_styles(theme) | {"LinearSVC": (theme.muted, 0, ":")}
@@ -74,7 +75,7 @@ def show(scene: Scene) -> None:
         ),
         html.hint(
             f"SVC’s kernel is {scene.settings.values.get('kernel', 'linear')}, and SGD runs "
-            f"{SGD_EPOCHS} epochs. A solver that takes over a second gets no more rows."
+            f"{SGD_EPOCHS} epochs. A solver that takes over half a second gets no more rows."
         ),
         html.button("Measure again", again, data_id="measure"),
     )

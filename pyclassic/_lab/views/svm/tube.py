@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from pyclassic._lab import html
 from pyclassic._lab.scene import Scene
 from pyclassic._lab.sheet import Axis, Frame
-from pyclassic._lab.views.drawing import curve, draw_fit, draw_rows
+from pyclassic._lab.views.drawing import curve, draw_fit, draw_rows, plotted
 from pyclassic._lab.views.picture import what_is_hidden
 from pyclassic._lab.views.svm.machine import ON_THE_MARGIN, with_last_step
 from pyclassic._lab.views.svm.marks import (
@@ -65,7 +65,7 @@ class Tube:
             places, excess = points[train[outside]], self.slacks[outside]
             edges = np.c_[places[:, 0], places[:, 1] - np.sign(self.residuals[outside]) * excess]
             draw_slacks(scene, ax, places, edges, "slack ξ, beyond the tube")
-            label_slacks(scene, ax, places, excess)
+            label_slacks(scene, ax, places, excess, points[plotted(scene)])
 
 
 def show(scene: Scene) -> None:
