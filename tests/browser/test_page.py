@@ -109,7 +109,7 @@ def test_an_offered_way_out_is_one_click(app):
 
 
 def test_more_than_two_features(app):
-    app.open("data=wine&model=lda").set("features", "all")
+    app.open("data=wine&model=lda").set("features", "all").set("plane", "slice")
     assert "at their medians" in app.text("#agreement")
     assert "as in row 5" in app.set("through", 5).text("#agreement")
     assert "100.0%" in app.set("plane", "lda").text("#agreement")
