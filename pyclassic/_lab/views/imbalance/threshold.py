@@ -204,9 +204,11 @@ class _Threshold:
             )
         ]
         use = html.button(
-            f"Use the cheapest, {html.number(self.cheapest, 6)}", {"threshold": repr(self.cheapest)},
-            pressed=self.scene.settings["threshold"] == self.cheapest, data_id="use-cheapest",
-        )  # fmt: skip
+            f"Use the cheapest, {html.number(self.cheapest, 6)}",
+            {"threshold": repr(self.cheapest)},
+            pressed=self.scene.settings["threshold"] == self.cheapest,
+            data_id="use-cheapest",
+        )
         notes += [
             html.formula("cost = @ × misses + @ × alarms", self.miss, self.alarm),
             html.tag("div", use, class_="buttons"),
@@ -220,7 +222,5 @@ class _Threshold:
         ]
         if self.probable:
             ideal = html.number(self.alarm / (self.alarm + self.miss), 3)
-            notes.append(
-                html.hint(f"Exact probabilities call for alarm ÷ (alarm + miss), {ideal}.")
-            )
+            notes.append(html.hint(f"For true probabilities: alarm ÷ (alarm + miss) = {ideal}."))
         return notes
