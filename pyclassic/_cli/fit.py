@@ -21,7 +21,7 @@ from pyclassic._lab.messages import RefusedError, shortened
 from pyclassic._lab.questions import Questions
 from pyclassic._lab.sample import Sample, draw_sample
 from pyclassic._lab.scores import SCORES, score_experiment
-from pyclassic._lab.table.reading import ask_second_options, table_of
+from pyclassic._lab.table.reading import ask_second_options, second_options, table_of
 from pyclassic._lab.table.scoring import Scored, scoring
 
 PICTURES = ("png", "svg", "pdf")
@@ -74,7 +74,8 @@ def _work(arguments: argparse.Namespace) -> tuple[Report, Scored | None]:
     settings = fit_settings.read(arguments)
     sample, asked = draw_sample(settings), Questions(settings.rest)
     plan = _ask_plan(asked, sample)
-    options = second and ask_second_options(asked, second)
+    if second:
+        ask_second_options(asked, second, None)
     fit_settings.refuse_problems(asked.problems)
     if not plot and "view" not in asked.given:
         fit_settings.refuse_unknown(settings, asked)
@@ -90,7 +91,7 @@ def _work(arguments: argparse.Namespace) -> tuple[Report, Scored | None]:
         report["warnings"] += follow_view(experiment, asked, plot)
     if plan:
         _validate(report, experiment, plan)
-    scored = progress.finish(scoring(experiment, second, options)) if second else None
+    scored = progress.finish(scoring(experiment, second, second_options(asked))) if second else None
     if scored:
         report["warnings"] += [f"In {second.name}: {note}" for note in scored.notes]
     view = {"view": "report"} if plan else {}

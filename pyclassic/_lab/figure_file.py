@@ -34,7 +34,8 @@ def figure_file(scene: Scene, kind: str = "svg", fonts: tuple[str, ...] = ()) ->
             if kind == "svg":
                 warnings.filterwarnings("ignore", "Glyph")
             page = Bbox.from_extents(0, -extra / 72, screen.width / 72, height / 72)
-            figure.savefig(file, format=kind, dpi=144, bbox_inches=page)
+            backend = "agg" if kind == "png" else kind  # the page's own canvas paints no text
+            figure.savefig(file, format=kind, backend=backend, dpi=144, bbox_inches=page)
     finally:
         legend.remove()
         scene.bench.sheets.clear()  # saving has changed the figure that was kept

@@ -70,6 +70,8 @@ def _confidence(experiment: Experiment, X: Matrix) -> Matrix:
     model = experiment.pipeline
     if hasattr(model, "predict_proba"):
         known, unseen = model.predict_proba(X), 0.0
+    elif not hasattr(model, "decision_function"):  # an output code gives only its verdict
+        known, unseen = model.predict(X)[:, None] == model.classes_, 0.0
     else:
         scores = model.decision_function(X)
         known, unseen = np.c_[-scores, scores] if scores.ndim == 1 else scores, -1e300

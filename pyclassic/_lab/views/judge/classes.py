@@ -35,7 +35,7 @@ def report(scene: Scene, held: HeldOut) -> None:
     roc_title, pr_title = "ROC", "Precision-recall"
     if len(curved) == 1:
         roc_title += f": AUC {roc_auc(held, curved[0]):.3f}"
-        pr_title += f": average {average_precision(held, curved[0]):.3f}"
+        pr_title += f": AP {average_precision(held, curved[0]):.3f}"
     confusion, bars, roc, pr = scene.panels(
         Frame(listed(names, "predicted", down=False), listed(names, "true"), "Confusion matrix"),
         Frame(_share("F1"), listed(names), "F1 of each class"),
@@ -142,7 +142,7 @@ def _tables(
         [name, int(count), *map(_fixed, (*shares, roc_auc(held, k), average_precision(held, k)))]
         for k, name, *shares, count in zip(numbers, names, *scores, strict=True)
     ]
-    header = ["Class", "Rows", "Precision", "Recall", "F1", "ROC AUC", "Avg. precision"]
+    header = ["Class", "Rows", "Precision", "Recall", "F1", "ROC AUC", "Avg. precision (AP)"]
     confusion = [[name, *row] for name, row in zip(names, counts.tolist(), strict=True)]
     return [
         html.heading("Each class"),

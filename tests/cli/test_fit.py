@@ -1,0 +1,179 @@
+import csv
+import io
+import json
+import re
+import sys
+
+import numpy as np
+import pytest
+from matplotlib import font_manager
+from matplotlib.image import imread
+from sklearn.datasets import load_iris
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+
+from pyclassic._cli import main
+from pyclassic._lab import jobs
+from pyclassic._lab.table.project import project_of
+from tests.lab.driving import Page
+
+LINES = [
+    f"{i % 7},5;{'서울' if i % 2 else '부산'};{'=yes' if i % 7 > 2 else 'no'}" for i in range(40)
+]
+SHOP = "\n".join(["값;도시;bought", *LINES, "-999;서울;no", "1,5;서울;"]).encode("cp949")
+READING = ["--encoding", "cp949", "--missing", "-999"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "shop.csv").write_bytes(SHOP)
+    return tmp_path
+
+
+@pytest.fixture
+def fit(capsys):
+    def fit(*words):
+        assert main(["fit", *words, "--json"]) == 0
+        out, err = capsys.readouterr()
+        assert err == ""
+        return json.loads(out, parse_constant=pytest.fail)
+
+    return fit
+
+
+def shown_on(page):
+    scores = {}
+    for part, key, value in re.findall(
+        r'"(\w+)\.(\w+)" data-value="([^"]+)"', page.parts["metrics"]
+    ):
+        scores.setdefault(part, {})[key] = float(value)
+    return scores
+
+
+def test_a_key_a_link_and_the_page_agree(fit):
+    by_key = fit("moons", "--model", "svc", "--set", "C=10", "--set", "gamma=0.1")
+    assert (by_key["task"], by_key["rows"], by_key["warnings"]) == ("classification", 200, [])
+    assert by_key["metrics"] == shown_on(Page("data=moons&model=svc&C=10&gamma=0.1"))
+    assert fit("https://example.org/" + by_key["link"]) == by_key
+
+
+def test_a_table_its_link_its_project_and_the_page_agree(fit, folder):
+    report = fit("shop.csv", "--target", "bought", "--model", "logistic", *READING)
+    assert report["rows"] == 41
+    assert any("Row 43 has no" in text for text in report["warnings"])
+    page = Page(report["link"] + "&view=picture", table=("shop.csv", SHOP))
+    assert np.isnan(page.scene.sample.data.X[-1, 0])
+    assert report["metrics"] == shown_on(page) == fit(report["link"])["metrics"]
+    (folder / "saved.json").write_bytes(project_of(page.scene.settings))
+    (folder / "shop.csv").unlink()
+    assert fit("saved.json")["metrics"] == report["metrics"]
+
+
+def test_a_guessed_encoding_and_an_idle_setting_are_flagged(fit):
+    assert any("encoding was guessed" in text for text in fit("shop.csv")["warnings"])
+    assert "degree has no effect" in fit("moons", "--set", "degree=2")["warnings"][0]
+
+
+def test_cross_validation_takes_all_the_rows_unless_some_are_held_out(fit):
+    words = ("iris", "--model", "lda", "--set", "features=all", "--cv")
+    report, folds = fit(*words, "7"), StratifiedKFold(7, shuffle=True, random_state=0)
+    scores = cross_val_score(LinearDiscriminantAnalysis(), *load_iris(return_X_y=True), cv=folds)
+    assert list(report["metrics"]) == ["train", "cv", "baseline"]
+    assert report["metrics"]["cv"]["accuracy"] == pytest.approx(scores.mean())
+    assert report["cv"]["deviation"]["accuracy"] == pytest.approx(scores.std())
+    assert fit(report["link"])["metrics"] == report["metrics"]
+    assert fit(*words, "loo")["metrics"]["cv"]["accuracy"] == 147 / 150
+    assert "test" in fit(*words, "3", "--set", "test=0.2")["metrics"]
+
+
+def test_an_undefined_score_is_null(fit):
+    assert fit("line", "--set", "n=4")["metrics"]["test"]["r2"] is None
+
+
+def test_text_for_people(capsys):
+    assert main(["fit", "iris", "--model", "lda", "--set", "features=all", "--cv", "loo"]) == 0
+    assert re.search(r"Cross-validation, 150 folds +98.0%", capsys.readouterr().out)
+
+
+def test_predictions(fit, folder, capsys):
+    (folder / "new.csv").write_text("도시,값\n대구,6.5\n서울,0.5\n", encoding="utf-8")
+    words = ["shop.csv", *READING, "--predict", "new.csv"]
+    report = fit(*words)
+    assert report["predictions"] == ["=yes", "no"]
+    assert "never saw" in report["warnings"][-1]
+    assert main(["fit", *words]) == 0
+    out, err = capsys.readouterr()
+    assert [row[2] for row in csv.reader(io.StringIO(out))] == ["predicted bought", "'=yes", "no"]
+    assert "Baseline" in err
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.png", b"\x89PNG"), ("a.PDF", b"%PDF"), ("a.svg", b"<?xml")]
+)
+def test_pictures(fit, folder, name, start):
+    fit("shop.csv", *READING, "--plot", name, "--set", "view=permutation", "--set", "repeats=2")
+    assert (folder / name).read_bytes().startswith(start)
+    if name == "a.png":  # the names stand to the left of the panel
+        assert imread(folder / name)[:, :80, :3].min() < 0.5
+    if name == "a.svg":
+        assert "도시" in (folder / name).read_text(encoding="utf-8")
+
+
+def test_letters_that_no_font_has_are_flagged(fit, monkeypatch):
+    fonts = [font for font in font_manager.fontManager.ttflist if "DejaVu" in font.name]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", fonts)
+    assert "No installed font" in fit("shop.csv", *READING, "--plot", "a.png")["warnings"][-1]
+    assert fit("moons", "--plot", "a.png")["warnings"] == []
+
+
+def test_a_view_is_not_run_for_nothing(fit):
+    link = "#data=digits&model=lda&view=search&expand=none&tune=priors&cv=400"
+    assert fit(link.replace("&tune=priors&cv=400", ""))["rows"] == 1797
+    assert fit(link)["rows"] == 1797
+
+
+def test_a_terminal_sees_progress(monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(jobs, "SLICE_SECONDS", -1)
+    assert main(["fit", "moons", "--cv", "4"]) == 0
+    err = capsys.readouterr().err
+    assert "[##########..........] 4-fold: fit 3 of 4" in err
+    assert err.endswith("\r\x1b[K")
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ("nothing.csv", "is not a file"),
+        (".", "directory"),
+        ("moons --set gama=1", "Did you mean gamma?"),
+        ("moons --set C=-1", "C must be a number"),
+        ("moons --set C", "KEY=VALUE"),
+        ("moons --set view=none", "The view must be"),
+        ("moons --set view=folds --set shufle=0", "Did you mean shuffle?"),
+        ("moons --set view=folds --set cv=1", "Folds k must be"),
+        ("moons --model linear", "does not suit"),
+        ("moons --model nothing", "Model must be"),
+        ("moons --target y", "no setting called “target”"),
+        ("moons --cv 1", "Folds k must be"),
+        ("moons --cv 500", "Try --cv 5"),
+        ("moons --set n=3000 --cv loo", "Try --cv 10"),
+        ("moons --model one_class --cv 5", "needs a target"),
+        ("moons --plot a.gif", ".png, .svg or .pdf"),
+        ("moons --plot nowhere/a.png", "no folder"),
+        ("moons --plot a.png --set view=script", "no picture"),
+        ("moons --predict shop.csv", "x₁"),
+        ("moons --predict nothing.csv", "No such file"),
+        ("shop.csv --target price", "Target must be"),
+        ("shop.csv --separator dot", "separator"),
+        ("#v=2", "version"),
+        ("#lesson=nothing", "no lesson"),
+        ("#data=table&table=other.csv", "needs the file “other.csv”"),
+    ],
+)
+def test_bad_input_gets_one_line(capsys, words, reason):
+    assert main(["fit", *words.split()]) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert reason in err

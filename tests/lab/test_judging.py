@@ -1,0 +1,248 @@
+"""The judging views, against scikit-learn on the same rows."""
+
+import html
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn import metrics
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.model_selection import (
+    GridSearchCV,
+    KFold,
+    LeaveOneOut,
+    StratifiedKFold,
+    cross_val_predict,
+    cross_val_score,
+)
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
+
+from pyclassic._lab.judging import held_out
+from pyclassic._lab.link import parse_link
+from tests.lab.driving import PHONE, Page, plain
+
+FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
+
+
+def logistic(*before):
+    exact = LogisticRegression(solver="newton-cholesky", tol=1e-10)
+    return make_pipeline(*before, StandardScaler(), exact)
+
+
+def rows_of(page, part="train"):
+    sample = page.scene.sample
+    return sample.data.X[getattr(sample, part)], sample.data.y[getattr(sample, part)]
+
+
+def judged(page):
+    found = re.findall(r'data-judged="([^"]+)" data-value="([^"]+)"', "".join(page.parts.values()))
+    return {html.unescape(name): float(value) for name, value in found}
+
+
+def press(page, label):
+    """Presses the button of this text, or of this name for a screen reader."""
+    for attributes, text in re.findall(r"<button ([^>]*)>([^<]*)<", "".join(page.parts.values())):
+        if text == label or f'aria-label="{label}"' in attributes:
+            link = re.search(r'data-set="([^"]*)"', attributes)[1]
+            return page.set(**parse_link(html.unescape(link)))
+    raise AssertionError(f"no button {label}")
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """The samples that cross-validation has fitted to."""
+    samples, fit = [], held_out.run_experiment
+    monkeypatch.setattr(
+        held_out, "run_experiment", lambda s, rows: samples.append(rows) or fit(s, rows)
+    )
+    return samples
+
+
+def shop():
+    """Only the colour matters. The title and the empty row shift the rows' places in the file."""
+    random, lines = np.random.RandomState(0), ["My shop", "<b>size</b>,색깔,price", ""]
+    for i in range(60):
+        colour = ["red", "green", "blue"][i % 3]
+        price = 10 * (i % 3) + random.randn() + 40 * (i == 17)
+        lines.append(f"{'' if i % 7 == 0 else round(random.rand(), 3)},{colour},{price:.2f}")
+    return "shop.csv", "\n".join(lines).encode()
+
+
+def test_ten_folds_and_leave_one_out_on_two_irises():
+    page = Page(
+        "data=iris&keep=1,2&features=all&model=logistic&C=10&test=0&view=folds&cv=10&shuffle=0"
+    )
+    assert "10-fold: 3 errors" in page.text
+    assert "Leave-one-out: 4 errors" in page.text
+    (X, y), model = rows_of(page), logistic().set_params(logisticregression__C=10)
+    for panel, cv in enumerate([StratifiedKFold(10), LeaveOneOut()]):
+        wrong = np.flatnonzero(cross_val_predict(model, X, y, cv=cv) != y)
+        assert sorted(page.marks("wrong", panel)[:, 0]) == list(wrong + 1)
+
+
+def test_the_report_on_test_rows():
+    page = Page("data=imbalanced&model=logistic&view=report")
+    model, (X, y) = logistic().fit(*rows_of(page)), rows_of(page, "test")
+    said, chance = model.predict(X), model.predict_proba(X)[:, 1]
+    assert judged(page)["Model.accuracy"] == metrics.accuracy_score(y, said)
+    assert judged(page)["Baseline.accuracy"] == np.mean(y == 0)
+    scores = [
+        score(y, said)
+        for score in (metrics.precision_score, metrics.recall_score, metrics.f1_score)
+    ]
+    scores += [metrics.roc_auc_score(y, chance), metrics.average_precision_score(y, chance)]
+    assert f"class B {y.sum()} " + " ".join(f"{score:.3f}" for score in scores) in page.text
+    assert np.allclose(page.marks("roc-1", 2).T, metrics.roc_curve(y, chance)[:2])
+    assert np.allclose(page.marks("pr-1", 3).T[::-1], metrics.precision_recall_curve(y, chance)[:2])
+    assert page.hover(0, 1).endswith(f"Rows {metrics.confusion_matrix(y, said)[1, 0]}")
+    worst = page.scene.sample.test[np.abs(y - chance).argmax()]
+    assert f"x₂ {worst} class" in plain(page.parts["board"])
+
+
+def test_every_step_is_learnt_inside_the_folds_and_the_worst_row_has_its_place():
+    page = Page("model=linear&alpha=5&scale=1&test=0&view=report", table=shop())
+    encode = make_column_transformer(
+        (SimpleImputer(strategy="median"), [0]), (OneHotEncoder(), [1])
+    )
+    model, folds = (
+        make_pipeline(encode, StandardScaler(), Ridge(5)),
+        KFold(5, shuffle=True, random_state=0),
+    )
+    rmse = -cross_val_score(model, *rows_of(page), cv=folds, scoring="neg_root_mean_squared_error")
+    assert judged(page)["Model.rmse"] == pytest.approx(rmse.mean(), rel=1e-10)
+    assert "Row in the file True Predicted Error <b>size</b> 색깔 21 " in plain(page.parts["board"])
+
+
+def test_leave_one_out_pools_the_rows():
+    page = Page("data=line&n=30&view=report&judge=loo")
+    X, y = rows_of(page)
+    said = cross_val_predict(LinearRegression(), X, y, cv=LeaveOneOut())
+    assert judged(page)["Model.r2"] == pytest.approx(metrics.r2_score(y, said))
+    assert np.allclose(page.marks("row", 1), np.c_[said, y - said])
+
+
+def test_a_category_is_shuffled_as_one_column():
+    page = Page("model=linear&view=permutation&scoring=rmse&repeats=2", table=shop())
+    losses, (X, y), model = judged(page), rows_of(page, "test"), page.scene.experiment.pipeline
+    assert list(losses) == ["색깔", "<b>size</b>"]
+    random, error = np.random.RandomState(0), metrics.root_mean_squared_error
+    spoilt = [
+        error(y, model.predict(np.c_[X[:, 0], random.permutation(X[:, 1])])) for _ in range(2)
+    ]
+    assert losses["색깔"] == pytest.approx(np.mean(spoilt) - error(y, model.predict(X)))
+
+
+def test_ranking_and_adopting(fits):
+    page = Page("n=80&model=svc&C=100&view=ranking&scoring=roc_auc")
+    scores = judged(page)
+    assert len(scores) == 8
+    assert list(scores.values()) == sorted(scores.values(), reverse=True)
+    expected = cross_val_score(logistic(), *rows_of(page), cv=FOLDS, scoring="roc_auc").mean()
+    assert scores["Logistic regression"] == pytest.approx(expected)
+    assert not any({*fit.train, *fit.test} & {*page.scene.sample.test} for fit in fits)
+
+    press(page, "Use Logistic regression")
+    assert (page.link["model"], page.link["C"]) == ("logistic", "1")
+    done = len(fits)
+    page.click(0.9, list(judged(page)).index("Decision tree"))
+    assert page.link["model"] == "tree"
+    assert len(fits) == done
+
+
+@pytest.mark.parametrize("scoring", ["balanced_accuracy", "f1", "average_precision"])
+def test_a_grid_search_agrees_and_is_adopted_without_searching_again(fits, scoring):
+    tried = "tune=C&try_C=0.01,1,100&tune2=poly&try_poly=1,3"
+    page = Page(f"n=90&model=logistic&expand=poly&poly=2&view=search&{tried}&scoring={scoring}")
+    grid = {"logisticregression__C": [0.01, 1, 100], "polynomialfeatures__degree": [1, 3]}
+    model = logistic(PolynomialFeatures(include_bias=False))
+    search = GridSearchCV(model, grid, scoring=scoring, cv=FOLDS).fit(*rows_of(page))
+    assert judged(page)["best"] == pytest.approx(search.best_score_)
+    assert not any({*fit.train, *fit.test} & {*page.scene.sample.test} for fit in fits)
+
+    press(page, "Use the best")
+    assert [float(page.link[key]) for key in ("C", "poly")] == list(search.best_params_.values())
+    page.click(0, 0)
+    assert (page.link["C"], page.link["poly"]) == ("0.01", "1")
+    assert len(fits) == 6 * 5
+
+
+def test_a_random_search_stays_within_the_listed_values():
+    page = Page(
+        "data=diabetes&features=all&view=search&search=random&tries=8&try_alpha=1,100&scoring=rmse"
+    )
+    places, errors = page.marks("tried").T
+    assert len(set(places)) == 8
+    assert judged(page)["best"] == errors.min()
+    folds = KFold(5, shuffle=True, random_state=0)
+    ridge, rows = Ridge(100 ** places[0]), rows_of(page)
+    scores = cross_val_score(ridge, *rows, cv=folds, scoring="neg_root_mean_squared_error")
+    assert 0 <= places.min() < places.max() <= 1
+    assert errors[0] == pytest.approx(-scores.mean())
+
+
+def test_a_model_that_fails_does_not_stop_the_ranking():
+    page = Page("data=sine&n=40&view=ranking")
+    assert "Log-linear regression" not in judged(page)
+    assert "needs y > 0" in page.text
+
+
+@pytest.mark.parametrize(
+    ("link", "words", "offer"),
+    [
+        ("n=1500&model=lda&view=report&judge=loo", "1,125 fits", "Use 10 folds"),
+        (
+            "data=watermelon&model=lda&view=report&judge=kfold&cv=15",
+            "cannot make 15",
+            "Use 5 folds",
+        ),
+        ("n=60&view=search&cv=40", "1,440 fits", "Use 5 folds"),
+        ("test=0&view=report&judge=holdout", "no test rows", "Use k-fold"),
+    ],
+)
+def test_too_much_is_refused_beforehand_with_a_way_out(fits, link, words, offer):
+    page = Page(link)
+    assert page.reply.failed
+    assert words in page.messages[0]
+    assert not fits
+    assert not press(page, offer).reply.failed
+
+
+def test_folds_leaves_out_leave_one_out_on_many_rows():
+    page = Page("n=1500&model=lda&view=folds")
+    assert len(page.axes) == 1
+    assert "1,125 fits" in page.text
+
+
+def test_a_class_that_training_lacks_comes_last():
+    page = Page("data=blobs&n=30&model=svc&test=0")
+    sample = page.scene.sample
+    without = replace(sample, train=np.flatnonzero(sample.data.y != 1))
+    fit = held_out.run_experiment(page.scene.settings, without)
+    held = held_out.predict_rows(fit, sample.train)
+    assert (held.confidence.argmin(axis=1) == 1).all()
+    assert (held.confidence.argmax(axis=1) == held.predicted).all()
+
+
+@pytest.mark.parametrize("view", ["report", "folds", "permutation", "ranking", "search"])
+@pytest.mark.parametrize(
+    "link",
+    [
+        "n=4&model=tree",
+        "data=line&n=4&noise=0&test=0",
+        "data=waves&n=12&model=tree&try_max_depth=1,none&try_min_samples_leaf=1",
+        "data=blobs&classes=12&n=36&model=lda&multiclass=ecoc&code_length=6&cv=2",
+        "data=imbalanced&n=30&model=logistic&remedy=smote&threshold=0.3&scoring=f1&cv=2",
+        "data=blank&model=lda&add=0,0,0;1,1,1;0,1,0",
+        "data=blank",
+        "data=growth&n=10&model=loglinear",
+        "n=20&tune=kernel&tune2=C&try_C=1,inf&search=random&tries=3&cv=2",
+    ],
+)
+def test_awkward_settings_give_a_result_or_a_reason(link, view):
+    page = Page(f"{link}&view={view}", **PHONE)
+    assert page.parts.get("board") or page.parts.get("notes") or page.messages
+    assert "nan" not in page.text.split()
