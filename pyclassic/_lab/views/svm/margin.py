@@ -88,7 +88,9 @@ def show_hard(scene: Scene) -> None:
     else:
         draw_machine(scene, left, hard)
         machines = {"Hard": hard, "Soft": soft}
-    columns = [dict([("Width", one.width), *_counts(one)]) for one in machines.values()]
+    columns = [
+        dict([("Width", html.number(one.width, 3)), *_counts(one)]) for one in machines.values()
+    ]
     table = [
         [name, *values]
         for name, *values in zip(columns[0], *(column.values() for column in columns), strict=True)

@@ -122,7 +122,8 @@ def label_slacks(scene: Scene, ax: Axes, places: Matrix, slacks: Vector, others:
     spots, taken = (ax.transData.transform(points) / density for points in (places, others))
     low, high = ax.bbox.get_points() / density
     style: dict[str, Any] = {"size": 11.5, "weight": "bold", "ha": "center", "va": "center"}
-    for i in np.argsort(-slacks, kind="stable")[:MOST_LABELS]:
+    distinct = np.unique(np.c_[-slacks, places], axis=0, return_index=True)[1]  # largest first
+    for i in distinct[:MOST_LABELS]:
         for spot in spots[i] + LABEL_OFFSETS:
             inside = ((low + LABEL_ROOM < spot) & (spot < high - LABEL_ROOM)).all()
             if inside and not (np.abs(taken - spot) < LABEL_ROOM).all(axis=1).any():
