@@ -59,6 +59,11 @@ class Files:
             self._open[slot] = file.name, content
             await self._keep(file.name, content)
 
+    async def receive(self, file: "Any") -> None:
+        """What is dropped or pasted is a new table, unless the page asks for rows to score."""
+        scoring = address.parse(self.driver.link).get("view") == "predict"
+        await self.take("score" if scoring else "table", file)
+
     def _refuse(self, name: str, why: str) -> None:
         text = f"{name} was not opened. {why}"
         if self.driver.idle:

@@ -123,7 +123,7 @@ def dragged_over(event: "Any") -> None:
 def dropped(event: "Any") -> None:
     if event.dataTransfer.files.length:
         event.preventDefault()
-        spawn(files.take("table", event.dataTransfer.files.item(0)))
+        spawn(files.receive(event.dataTransfer.files.item(0)))
 
 
 @when("paste", "html")
@@ -132,9 +132,9 @@ def pasted(event: "Any") -> None:
     if typing_in(event.target):
         return
     if "\n" in text.strip():
-        spawn(files.take("table", window.File.new(window.Array.of(text), PASTED)))
+        spawn(files.receive(window.File.new(window.Array.of(text), PASTED)))
     elif event.clipboardData.files.length:
-        spawn(files.take("table", event.clipboardData.files.item(0)))
+        spawn(files.receive(event.clipboardData.files.item(0)))
 
 
 def navigated(event: "Any") -> None:

@@ -93,6 +93,8 @@ def test_a_second_file_is_scored(app):
         ["blue", "'=1+1", "23", "yes"],
         ["", "", "1", "no"],
     ]
+    app.page.evaluate(SEND, ["drop", "more.csv", as_csv(ROWS[:4])])
+    shows(app, "#board", "more.csv: 3 rows")
 
 
 def test_names_show_as_typed(app):

@@ -58,7 +58,8 @@ def best_picture(X: Matrix, y: Labels, task: Task, numeric: Sequence[bool]) -> t
     if task == "regression":
         explained = (_unit_columns(y[:, None])[:, 0] @ Z) ** 2
     elif task == "classification":
-        explained = sum(Z[y == k].sum(axis=0) ** 2 / np.sum(y == k) for k in np.unique(y))
+        by_class = [Z[y == k].sum(axis=0) ** 2 / np.sum(y == k) for k in np.unique(y)]
+        explained = np.sum(by_class, axis=0)
     merit = np.round(grade * (explained + 0.01), 9)  # rounded, so that ties fall alike everywhere
     first = int(merit.argmax())
     if task == "regression":

@@ -49,7 +49,7 @@ def _chooser(scene: Scene, file: File | None) -> Iterator[Html]:
         "div",
         html.text(
             f"The model, as trained on {len(scene.sample.train):,} rows, predicts each row of "
-            "a second file."
+            "a second file. You may also drop or paste it here."
         ),
         tag("label", words, box, class_="button" + style),
         class_="next-step",
