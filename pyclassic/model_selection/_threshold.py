@@ -6,11 +6,11 @@ import numpy as np
 
 from pyclassic import _rules as rules
 from pyclassic._composite import Wrapper, if_inner_has
-from pyclassic._typing import Data, Labels, Matrix, Vector
+from pyclassic._typing import Data, Labels, Matrix
 from pyclassic.base import ClassifierMixin, _fitting, clone
 
 
-class FixedThresholdClassifier(Wrapper, ClassifierMixin):
+class FixedThresholdClassifier(Wrapper, ClassifierMixin):  # type: ignore[override]
     """Predicts `pos_label` wherever its probability, or else its score, reaches `threshold`.
 
     The probabilities and scores themselves are left as they are. `threshold="auto"` is 0.5 for
@@ -38,7 +38,7 @@ class FixedThresholdClassifier(Wrapper, ClassifierMixin):
         self.response_method = response_method
 
     @_fitting
-    def fit(self, X: Data, y: Data, **params: Any) -> Self:
+    def fit(self, /, X: Data, y: Data, **params: Any) -> Self:
         """Fit a copy of `estimator`, which gets any `params`."""
         if not hasattr(self.estimator, self._method):
             raise ValueError(f"{self.estimator!r} has no {self._method}.")
@@ -91,15 +91,13 @@ class FixedThresholdClassifier(Wrapper, ClassifierMixin):
             raise ValueError(f"The positive class {self.pos_label!r} is not among {labels}.")
         return -1 if self.pos_label is None else int(labels.index(self.pos_label))
 
-    def _scores(self, responses: Matrix) -> Vector:
-        """What is held against the threshold, (n_rows,), from the answers of `_method`."""
-        return _for_each_class(responses)[:, self._position()]
-
     def _leads(self, responses: Matrix) -> Matrix:
         """(n_rows, n_classes), highest for the predicted class, and smooth enough to draw."""
         usual = 0.5 if self._method == "predict_proba" else 0.0
-        excess = self._scores(responses) - (usual if self.threshold == "auto" else self.threshold)
         responses, position = _for_each_class(responses), self._position()
+        excess = responses[:, position] - float(
+            usual if self.threshold == "auto" else self.threshold
+        )
         leads = responses - np.delete(responses, position, axis=1).max(axis=1, keepdims=True)
         leads[:, position] = np.where(excess == 0, 1e-12, excess)  # reaching it is enough
         return np.asarray(leads)

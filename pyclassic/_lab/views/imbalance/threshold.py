@@ -1,6 +1,7 @@
 """A threshold, tied to the confusion matrix, the ROC and precision-recall curves, and its cost."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -104,7 +105,7 @@ class _Threshold:
             aspect=0.62 if scene.screen.width > 500 else 1,
         )
         self._draw_histograms(spread, across)
-        line(cost, *costs.T, theme.ink, drawstyle="steps-post", gid="cost")
+        line(cost, costs[:, 0], costs[:, 1], theme.ink, drawstyle="steps-post", gid="cost")
         if self.at is not None:
             for ax in (spread, cost):
                 line(ax, [self.at] * 2, ax.get_ylim(), theme.accent, 2, zorder=5, gid="threshold")
@@ -117,10 +118,11 @@ class _Threshold:
         line(precision_recall, [0, 1], [self.true.mean()] * 2, theme.muted, 1, linestyle=":")
         scene.key("guessing", ":", theme.muted)
         colour = class_colour(self.positive)
-        line(roc, *self.roc.T, colour, 2, gid="curve")
+        line(roc, self.roc[:, 0], self.roc[:, 1], colour, 2, gid="curve")
         line(
             precision_recall,
-            *self.precision_recall.T,
+            self.precision_recall[:, 0],
+            self.precision_recall[:, 1],
             colour,
             2,
             drawstyle="steps-pre",
@@ -147,7 +149,8 @@ class _Threshold:
     def _draw_histograms(self, ax: Axes, across: Axis) -> None:
         """The positive class upwards and the rest downwards, each to its own scale."""
         theme = self.scene.theme
-        edges = np.linspace(*((0, 1) if self.probable else across.limits), BINS + 1)
+        low, high = (0, 1) if self.probable else across.limits
+        edges = np.linspace(low, high, BINS + 1)
         sides = (
             (self.true, 1, class_colour(self.positive), self.name, ("missed", "found")),
             (~self.true, -1, theme.muted, "the rest", ("cleared", "alarms")),
@@ -157,7 +160,7 @@ class _Threshold:
             heights: Vector = sign * np.sqrt(counts / counts.max())
             boxes(ax, np.c_[edges[:-1], 0 * heights, edges[1:], heights], theme.tint(colour, 0.75))
             self.scene.key(label, "area", theme.tint(colour, 0.75))
-            style = {"size": 10.5, "color": theme.muted, "va": "center"}
+            style: dict[str, Any] = {"size": 10.5, "color": theme.muted, "va": "center"}
             ax.text(across.low, 1.15 * sign, f"\u00a0{left}", ha="left", **style)
             ax.text(across.high, 1.15 * sign, f"{right}\u00a0", ha="right", **style)
 

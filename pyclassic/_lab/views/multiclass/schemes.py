@@ -34,7 +34,7 @@ def show(scene: Scene) -> None:
         draw_fit(scene, ax, trial.experiment.pipeline)
     scene.on_hover = lambda p: verdict_at(scene, p.x, p.y, trials[p.panel].experiment.pipeline)
 
-    rows = [
+    rows: list[list[object]] = [
         ["Fits", *(trial.fits for trial in trials)],
         ["Rows in a fit, on average", *(round(trial.rows / trial.fits) for trial in trials)],
         ["Rows in all", *(trial.rows for trial in trials)],
