@@ -48,6 +48,10 @@ def class_scatter(X: Matrix, y: Indices, n_classes: int, tol: float) -> Scatter:
     spread = np.sqrt(np.einsum("ij,ij->i", Z, Z) / n_rows)
     varies = spread > noise
     spread[~varies] = 1
+    if n_rows < len(Z) + n_classes:
+        # Sw is singular, and its pseudo-inverse would count a column once for each copy of it.
+        columns = (Z + gaps.T[:, y])[varies] / spread[varies, None]
+        spread[varies] *= np.sqrt(_count_copies(columns, (noise / spread)[varies]))
     Z *= (varies / spread)[:, None]
     gaps, scale, noise = gaps / spread, scale * spread, noise / spread
 
@@ -85,6 +89,20 @@ def _subtract_class_means(Z: Matrix, y: Indices, counts: Vector) -> Matrix:
     for rows in blocks:
         Z[:, rows] -= shifts.take(y[rows], axis=1)
     return np.asarray((anchors + shifts).T)
+
+
+def _count_copies(columns: Matrix, noise: Vector) -> Indices:
+    """How many of the standardised columns, (n_columns, n_rows), equal each one or its negative."""
+    # Copies have the same projections on any directions, so sorting by one brings them together.
+    directions = np.random.RandomState(0).randn(columns.shape[1], 4)
+    marks = np.abs(columns @ directions)
+    order = marks[:, 0].argsort(kind="stable")
+    marks, blur = marks[order], (1e-12 + 4 * noise[order]) * np.abs(directions).sum(axis=0).max()
+    is_new = np.ones(len(order), dtype=bool)
+    is_new[1:] = np.abs(marks[1:] - marks[:-1]).max(axis=1) > blur[1:] + blur[:-1]
+    group = np.empty_like(order)
+    group[order] = is_new.cumsum()
+    return np.bincount(group)[group]
 
 
 def _perfect_axes(gaps: Matrix, axes: Matrix, noise: Vector) -> Matrix:

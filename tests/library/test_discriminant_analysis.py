@@ -99,3 +99,14 @@ def test_two_class_quantities_need_two_classes():
 def test_bad_directions(w, message):
     with pytest.raises(ValueError, match=message):
         LDA().fit(X, y).rayleigh_quotient(w)
+
+
+@pytest.mark.parametrize(("n_rows", "n_features"), [(12, 10), (12, 11), (15, 40)])
+def test_copies_of_a_column_change_nothing_in_a_wide_table(n_rows, n_features):
+    random = np.random.RandomState(0)
+    X, y = random.randn(n_rows + 50, n_features), np.arange(n_rows) % 3
+    copied = np.column_stack([X[:, 3], X, X[:, 0], 1e6 - 2.54 * X[:, 0], X[:, 5] / 1e9])
+    plain, padded = (
+        LDA().fit(table[:n_rows], y).decision_function(table[n_rows:]) for table in (X, copied)
+    )
+    assert_allclose(padded, plain, atol=1e-6 * np.abs(plain).max())
