@@ -42,13 +42,14 @@ def column_moments(X: Matrix, weights: Vector) -> Moments:
     values = np.where(counted, X, 0.0)
     unit = column_units(values)
     values /= unit
-    weight = weights.sum() * np.ones(X.shape[1]) if counted.all() else weights @ counted
+    is_complete = bool(counted.all())
+    weight = weights.sum() * np.ones(X.shape[1]) if is_complete else weights @ counted
     divisor = np.where(weight > 0, weight, 1)
     mean = np.zeros(X.shape[1])
     # The second round finds the rounding error of the first, so a constant's mean is exact.
     for _ in range(2):
         shift = weights @ values / divisor
         mean += shift
-        np.subtract(values, shift, out=values, where=counted)
+        np.subtract(values, shift, out=values, where=is_complete or counted)
     variance = weights @ np.square(values, out=values) / divisor
     return Moments(weight, mean * unit, np.sqrt(variance) * unit)

@@ -67,10 +67,8 @@ class SimpleImputer(TransformerMixin, BaseEstimator):
         self._remember_columns(X, cells.shape[1])
         self._kept = np.asarray(~missing.all(axis=0) | self.keep_empty_features)
         self._marked = missing.any(axis=0) & self.add_indicator
-        fills = [
-            self._fill(cells[~missing[:, j], j]) if kept else np.nan
-            for j, kept in enumerate(self._kept)
-        ]
+        columns = zip(cells.T, np.ascontiguousarray(~missing.T), self._kept, strict=True)
+        fills = [self._fill(column[known]) if kept else np.nan for column, known, kept in columns]
         self.statistics_ = np.array(fills, dtype=object if cells.dtype == object else np.float64)
         if not self._kept.all():
             _warn(
@@ -87,7 +85,8 @@ class SimpleImputer(TransformerMixin, BaseEstimator):
         fills = self.statistics_[self._kept]
         if cells.dtype.kind in "iu" and fills.dtype.kind == "f" and (fills % 1 == 0).all():
             fills = fills.astype(np.int64)  # codes stay whole numbers
-        filled = np.where(missing[:, self._kept], fills, cells[:, self._kept])
+        kept = slice(None) if self._kept.all() else self._kept  # a slice copies nothing
+        filled = np.where(missing[:, kept], fills, cells[:, kept])
         if not self._marked.any():
             return filled
         return np.hstack([filled, missing[:, self._marked].astype(filled.dtype)])
@@ -116,8 +115,9 @@ class SimpleImputer(TransformerMixin, BaseEstimator):
                     np.where(missing, 0, cells) == marker
                 )  # NA cannot be compared
         if self.strategy not in ("most_frequent", "constant"):
-            cells = as_floats(np.where(missing, 0, cells), f"X, for strategy={self.strategy!r},")
-        if cells.dtype.kind == "f":
+            numbers = np.where(missing, 0, cells) if cells.dtype == object else cells
+            cells = as_floats(numbers, f"X, for strategy={self.strategy!r},")
+        if cells.dtype.kind == "f" and not (np.isfinite(cells) | missing).all():
             check_finite(np.where(missing, 0, cells), "X")
         return cells, missing
 

@@ -90,21 +90,24 @@ def conditioned_design(X: Matrix, shares: Vector, strength: float, intercept: bo
     is_mild = root.max(initial=0) < 1e3
     gram = gram_matrix(A, shares) if is_mild and size < len(X) else None
     inner = None if gram is None else gram[:size, :size]
+    is_wide = is_mild and gram is None
     if gram is not None and is_well_conditioned(gram[:size, :size] + np.diag(root**2), noise):
         basis = loadings = np.eye(size)
+        penalty = _penalty_matrix(np.diag(root), len(A))
+    elif is_wide and (change := _by_rows(A[:size], scale[varies], noise, intercept)):
+        basis, loadings, features = change
+        A = np.vstack([features, A[size:]])
+        gram = gram_matrix(A, shares)
+        penalty = _penalty_matrix(root.min() * np.eye(len(features)), len(A))
     else:
-        is_wide = is_mild and gram is None
-        change = _by_rows(A[:size], scale[varies], noise, intercept) if is_wide else None
-        if change is None:
-            singular, axes, error = singular_axes(A[:size], shares, noise, inner)
-            basis, dependent = shortest_basis(axes, scale[varies], error)
-            redundant = np.sort(np.concatenate([redundant, np.flatnonzero(varies)[dependent]]))
-            change = _orthonormal(basis, singular, axes, root)
-        basis, loadings = change
+        singular, axes, error = singular_axes(A[:size], shares, noise, inner)
+        basis, dependent = shortest_basis(axes, scale[varies], error)
+        redundant = np.sort(np.concatenate([redundant, np.flatnonzero(varies)[dependent]]))
+        basis, loadings = _orthonormal(basis, singular, axes, root)
         A = _rotated(A, basis)
         gram = gram_matrix(A, shares)
+        penalty = _penalty_matrix(root[:, None] * basis, len(A))
 
-    penalty = _penalty_matrix(root[:, None] * basis, len(A))
     basis, loadings = with_zero_rows(basis, varies), with_zero_rows(loadings.T, varies).T
     return Design(A, shares, gram, penalty, basis, loadings, offset, scale, redundant)
 
@@ -139,10 +142,11 @@ def _orthonormal(
 
 def _by_rows(
     Z: Matrix, scale: Vector, noise: Vector, centred: bool
-) -> tuple[Matrix, Matrix] | None:
-    """A wide table's basis and loadings, if its rows are clearly independent.
+) -> tuple[Matrix, Matrix, Matrix] | None:
+    """A wide table's basis, loadings and new features, if its rows are clearly independent.
 
     The shortest w is a combination of the rows, so the small matrix X X' is all that is needed.
+    The axes are orthonormal in the largest column's units, so the penalty treats them all alike.
     """
     units = scale[:, None] / scale.max()
     if units.min() < 1e-100 or noise.max() > 1e-8:
@@ -153,7 +157,9 @@ def _by_rows(
     if squares[0] <= 1e-6 * squares[-1]:
         return None
     axes = X @ (vectors / np.sqrt(squares))
-    return np.multiply(axes, units, out=X[:, : len(squares)]), (axes / units).T
+    basis = np.multiply(axes, units, out=X[:, : len(squares)])
+    axes /= units
+    return basis, axes.T, (vectors * np.sqrt(squares)).T
 
 
 def plain_design(X: Matrix, shares: Vector, strength: float, intercept: bool) -> Design:

@@ -51,11 +51,11 @@ class Hinges:
         weights = self.costs * curvatures.sum(axis=0)
         hessian = np.diag(self.penalty)
         for rows in row_blocks(*self.X.shape):
-            part, curved = self.X.T[:, rows], np.flatnonzero(weights[rows] > 0)
+            part, curved = self.X.T[:, rows], rows.start + np.flatnonzero(weights[rows] > 0)
             if len(curved) < part.shape[1]:
-                part = part.take(curved, axis=1)
+                part = self.X.T.take(curved, axis=1, mode="clip")  # the quickest mode
             if len(curved):
-                hessian += gram_matrix(part, weights[rows][curved])
+                hessian += gram_matrix(part, weights[curved])
         # Dependent columns, or an intercept with no row to hold it, would make it singular.
         np.fill_diagonal(hessian, hessian.diagonal() * (1 + 1e-14) + 1e-200)
         return hessian
@@ -82,10 +82,12 @@ def minimise_squared(problem: Hinges, *, tol: float, max_iter: int) -> Path:
     v = np.zeros(problem.X.shape[1])
     shortfalls = problem.goals
     steps = [(v, problem.objective(v, shortfalls, 2))]
+    settled = False
     for _ in range(max_iter):
         short = shortfalls > 0
-        gradient = problem.gradient(v, 2 * np.maximum(shortfalls, 0))
-        direction = downhill(problem.hessian(2 * short.astype(np.float64)), gradient)
+        if not settled:
+            hessian = problem.hessian(2 * short.astype(np.float64))
+        direction = downhill(hessian, problem.gradient(v, 2 * np.maximum(shortfalls, 0)))
         gains = problem.signs * (problem.X @ direction)
         length = _best_length(problem, v, direction, shortfalls, gains)
         v, shortfalls = v + length * direction, shortfalls - length * gains

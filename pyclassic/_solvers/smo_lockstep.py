@@ -13,7 +13,7 @@ from pyclassic._solvers.kernels import Kernel
 from pyclassic._solvers.smo_steps import SNAP, least_curvature
 from pyclassic._typing import Indices, Matrix
 
-_FEWEST_PROBLEMS = 2
+_FEWEST_PROBLEMS = 7  # a step here costs about as much as this many steps on single problems
 _MOST_ITERATIONS = 250  # a problem that needs more is better off with Newton steps
 
 
@@ -54,40 +54,46 @@ def head_start(
     flat = least_curvature(kernel.diagonal(points)[members])
     kernel_rows = _LazyTable(kernel, points, members)
     running, pairs = np.arange(len(r)), np.full((2, len(r)), -1)
+    row_starts = running * r.shape[1]
 
     last = min(max_iter, _MOST_ITERATIONS)
     for iteration in range(last + 1):
-        each, i, j = np.arange(len(running)), rising.argmax(axis=1), falling.argmin(axis=1)
-        highest, lowest = rising[each, i], falling[each, j]
+        # Cells are numbered straight through the table, which makes look-ups quick.
+        moved = np.array([rising.argmax(axis=1), falling.argmin(axis=1)])
+        i, j = cells = moved + row_starts[: len(running)]
+        highest, lowest = rising.take(i), falling.take(j)
         gap = highest - lowest
         going = gap > tol
-        if iteration == last or np.count_nonzero(going) < _FEWEST_PROBLEMS:
-            going[:] = False
+        n_going = np.count_nonzero(going)
+        if iteration == last or n_going < _FEWEST_PROBLEMS:
+            going[:], n_going = False, 0
         due = iteration >= progress[running[0]].due
-        for k in each if due else each[~going]:
-            state, kept = progress[running[k]], real[running[k]]
-            state.beta, state.objective = beta[k][kept], objective.item(k)
-            state.iteration, state.pair = iteration, (pairs.item(0, k), pairs.item(1, k))
-            if going[k]:
-                state.record_between(highest.item(k), lowest.item(k))
-            else:
-                state.residuals = np.where(beta[k] < upper[running[k]], rising[k], falling[k])[kept]
-        if not going.any():
+        if due or n_going < len(running):
+            for k in np.flatnonzero(~going | due).tolist():
+                state, kept = progress[running[k]], real[running[k]]
+                state.beta, state.objective = beta[k][kept], objective.item(k)
+                state.iteration, state.pair = iteration, (pairs.item(0, k), pairs.item(1, k))
+                if going[k]:
+                    state.record_between(highest.item(k), lowest.item(k))
+                else:
+                    state.residuals = np.where(rising[k] > -np.inf, rising[k], falling[k])[kept]
+        if n_going == 0:
             break
-        if not going.all():
-            running, i, j, gap, objective = (a[going] for a in (running, i, j, gap, objective))
+        if n_going < len(running):
+            running, gap, objective = running[going], gap[going], objective[going]
             sides, beta, rising, falling = (a[going] for a in (sides, beta, rising, falling))
-            each = each[: len(running)]
+            moved = moved[:, going]
+            i, j = cells = moved + row_starts[:n_going]
 
         # This is WorkingSet.move_pair with a vector for each number, except that j is simply the
         # lowest residual: here the search for a better partner would cost more than it saves.
-        at_i, at_j, moved = (each, i), (each, j), np.array([i, j])
-        pairs = variable[running, moved]
-        change, row_j = kernel_rows(point[running, moved], sides)
+        original = moved + row_starts[running]  # the same cells, in the tables that never shrink
+        pairs = variable.take(original)
+        change, row_j = kernel_rows(point.take(original), sides)
         change -= row_j
-        curvature = change[at_i] - change[at_j]
-        beta_i, beta_j = beta[at_i], beta[at_j]
-        ceiling, floor = upper[running, i], lower[running, j]
+        curvature = change.take(i) - change.take(j)
+        beta_i, beta_j = beta.take(cells)
+        ceiling, floor = upper.take(original[0]), lower.take(original[1])
         room_i, room_j = ceiling - beta_i, beta_j - floor
         t = np.minimum(gap / np.maximum(curvature, 2 * flat), np.minimum(room_i, room_j))
         objective -= t * (gap - t * curvature / 2)
@@ -95,11 +101,12 @@ def head_start(
         rising -= change
         falling -= change
 
-        r_i, r_j = rising[at_i], falling[at_j]
-        beta[at_i] = beta_i = np.where(room_i <= t * SNAP, ceiling, beta_i + t)
-        beta[at_j] = beta_j = np.where(room_j <= t * SNAP, floor, beta_j - t)
-        falling[at_i], rising[at_i] = r_i, np.where(beta_i < ceiling, r_i, -np.inf)
-        rising[at_j], falling[at_j] = r_j, np.where(beta_j > floor, r_j, np.inf)
+        r_i, r_j, reach = rising.take(i), falling.take(j), t * SNAP
+        beta_i = np.where(room_i <= reach, ceiling, beta_i + t)
+        beta_j = np.where(room_j <= reach, floor, beta_j - t)
+        beta.put(cells, [beta_i, beta_j])
+        rising.put(cells, [np.where(beta_i < ceiling, r_i, -np.inf), r_j])
+        falling.put(cells, [r_i, np.where(beta_j > floor, r_j, np.inf)])
     return progress
 
 
