@@ -35,10 +35,12 @@ def same_score(tolerance):
 def same_tree(ours, theirs, sample):
     """Ties are broken differently, so compare the first split, the size and the score."""
     mine, reference = ours.tree_, theirs.tree_
+    # With weights, rounding makes scikit-learn split some pure nodes too. Those are not counted.
+    sizes = [np.count_nonzero(tree.impurity > 1e-9) for tree in (mine, reference)]
     return (
         mine.n_node_samples[1] == reference.n_node_samples[1]
         and np.isclose(mine.impurity[1], reference.impurity[1])
-        and abs(mine.node_count / reference.node_count - 1) <= 0.03
+        and abs(sizes[0] / sizes[1] - 1) <= 0.03
         and same_score(0.03)(ours, theirs, sample)
     )
 
