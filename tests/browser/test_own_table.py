@@ -99,7 +99,7 @@ def test_a_second_file_is_scored(app):
 
 def test_names_show_as_typed(app):
     names = ["<script>alert(1)</script>", "$x$ 길이", "품종"]
-    rows = [[i, i * 7 % 10, ("사과", "<b>梨</b>")[i > 9]] for i in range(20)]
+    rows = [[i + 0.5, i * 7 % 10, ("사과", "<b>梨</b>")[i > 9]] for i in range(20)]
     choose(app, "<i>.csv", as_csv([names, *rows]).encode())
     assert all(name in app.text("#board") for name in names)
     app.view("picture")
@@ -128,7 +128,7 @@ def test_lda_on_all_the_penguins_features(app):
 def test_a_regression_on_seoul_crime(app):
     file = data_file("tables/seoul_crime_cp949.csv")
     choose(app, file.name, file.read_bytes())
-    assert "guessed as cp949" in app.text("#board")
+    assert "guessed as cp949" in app.text("#message")
     assert "관서명" not in app.press("Chinese, simplified").text(".preview")
     assert "관서명" in app.press("Korean").text(".preview")
     app.set("target", "절도 검거").view("picture")
