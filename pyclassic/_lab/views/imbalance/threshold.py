@@ -203,7 +203,7 @@ class _Threshold:
             ]
             for label, errors in (
                 ("Now", self.now),
-                (f"At {html.number(self.cheapest, 3)}", chosen),
+                (f"At {html.number(self.cheapest, 6)}", chosen),
             )
         ]
         use = html.button(

@@ -101,7 +101,8 @@ def _draw_correlations(scene: Scene, ax: Axes, together: Matrix) -> None:
     for step in (5, 2, -2):
         scene.key(f"correlation {html.number(step / 5)}", "area", shade(step))
     if np.isnan(together).any():
-        dots(ax, 1.0 * np.argwhere(np.isnan(together)), theme.rule, theme.rule, size=2.5)
+        undefined = np.argwhere(np.isnan(together)).astype(np.float64)
+        dots(ax, undefined, theme.rule, theme.rule, size=2.5)
         scene.key("undefined: no errors to compare", "o", theme.rule)
     if len(together) <= 9:
         for i, j in np.argwhere(~np.isnan(together)):
