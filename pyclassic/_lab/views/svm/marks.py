@@ -118,6 +118,8 @@ def draw_slacks(scene: Scene, ax: Axes, places: Matrix, ends: Matrix, label: str
 
 def label_slacks(scene: Scene, ax: Axes, places: Matrix, slacks: Vector, others: Matrix) -> None:
     """Write the largest slacks beside their rows, wherever that hides none of the `others`."""
+    if scene.coarse:
+        return  # the labels cost a third of a frame, and cannot be read during a drag
     density, theme = scene.screen.density, scene.theme
     spots, taken = (ax.transData.transform(points) / density for points in (places, others))
     low, high = ax.bbox.get_points() / density
