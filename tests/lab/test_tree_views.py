@@ -233,7 +233,7 @@ AWKWARD = [
 @pytest.mark.parametrize(("model", "package"), [("tree", tree), ("forest&n_estimators=3", forest)])
 def test_every_view_survives(model, package, link):
     table = passengers() if link.startswith("table") else None
-    page = Page(f"model={model}&{link.removeprefix('table&')}", table=table, **PHONE)
+    page = Page(f"view=picture&model={model}&{link.removeprefix('table&')}", table=table, **PHONE)
     page.click(*page.scene.plane.points[0])
     for view in package.VIEWS:
         if view.applies(page.scene.settings):
