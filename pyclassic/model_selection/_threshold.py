@@ -15,7 +15,7 @@ class FixedThresholdClassifier(Wrapper, ClassifierMixin):  # type: ignore[overri
 
     The probabilities and scores themselves are left as they are. `threshold="auto"` is 0.5 for
     probabilities and 0 for scores, and `pos_label` is by default the last class. With more than
-    two classes, a row below the threshold gets the best of the others.
+    two classes, a row below the threshold gets the best other class, and "auto" moves nothing.
     """
 
     _allowed: ClassVar = {
@@ -38,11 +38,12 @@ class FixedThresholdClassifier(Wrapper, ClassifierMixin):  # type: ignore[overri
         self.response_method = response_method
 
     @_fitting
-    def fit(self, /, X: Data, y: Data, **params: Any) -> Self:
-        """Fit a copy of `estimator`, which gets any `params`."""
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Fit a copy of `estimator`."""
         if not hasattr(self.estimator, self._method):
             raise ValueError(f"{self.estimator!r} has no {self._method}.")
-        self.estimator_ = clone(self.estimator).fit(X, y, **params)
+        weights = {} if sample_weight is None else {"sample_weight": sample_weight}
+        self.estimator_ = clone(self.estimator).fit(X, y, **weights)
         self._position()
         return self
 
@@ -95,6 +96,8 @@ class FixedThresholdClassifier(Wrapper, ClassifierMixin):  # type: ignore[overri
         """(n_rows, n_classes), highest for the predicted class, and smooth enough to draw."""
         usual = 0.5 if self._method == "predict_proba" else 0.0
         responses, position = _for_each_class(responses), self._position()
+        if self.threshold == "auto" and len(self.classes_) > 2:
+            return responses
         excess = responses[:, position] - float(
             usual if self.threshold == "auto" else self.threshold
         )
