@@ -134,7 +134,7 @@ def _spread_over(ax: Axes, diagram: Diagram, fontsize: float | None) -> Cards:
     """Clear the axes, give them the point as their unit, and fill them with the diagram."""
     ax.clear()
     ax.set_axis_off()
-    width, height = ax.bbox.size * 72 / ax.figure.dpi
+    width, height = np.array(ax.bbox.size) * 72 / ax.figure.dpi
     ax.set(xlim=(0, width), ylim=(height, 0))
     size = fontsize or min(diagram.size_to_fit(width, height), LARGEST_FONT)
     tops = diagram.depths * height / diagram.levels + size * BELOW / 2

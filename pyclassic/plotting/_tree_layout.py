@@ -50,7 +50,8 @@ def lay_out(
     branches: Branches, caption: Callable[[int], Sequence[str]], measure: Callable[[str], float]
 ) -> Diagram:
     """Place the root and all that `branches` lead to. `measure` gives a line's width in ems."""
-    nodes, parents, depths = [], [], []
+    nodes: list[int] = []
+    parents, depths = [], []
     waiting = [(0, 0, 0)]
     while waiting:
         node, parent, depth = waiting.pop()

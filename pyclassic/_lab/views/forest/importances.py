@@ -42,7 +42,7 @@ def show(scene: Scene) -> None:
     if trees:
         segments(ax, np.c_[spread[0], places], np.c_[spread[1], places], theme.ink, gid="spread")
         scene.key("the middle half of the trees", "-", theme.ink)
-    for place, end, share in zip(places, ends, shares[0, top], strict=True):
+    for place, end, share in zip(places.tolist(), ends, shares[0, top], strict=True):
         ax.text(
             end + longest / 70, place, html.percent(share), size=11.5, color=theme.ink, va="center"
         )

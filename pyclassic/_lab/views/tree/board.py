@@ -151,9 +151,9 @@ class Board:
             self._write(cards, card, heading, 0, weight="bold", gid=f"heading-{nodes[card]}")
             self._write(cards, card, body, len(heading), gid=f"body-{nodes[card]}")
         for card, word in zip(
-            np.flatnonzero(cards.diagram.depths == 1), ("yes", "no"), strict=False
+            np.flatnonzero(cards.diagram.depths == 1).tolist(), ("yes", "no"), strict=False
         ):
-            text = cards.answer(ax, int(card), word, theme.muted)
+            text = cards.answer(ax, card, word, theme.muted)
             x, y = text.get_position()
             if not (15 < x < self.width - 15 and 8 < y < self.height - 8):
                 text.remove()

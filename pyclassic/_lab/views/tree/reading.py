@@ -126,7 +126,7 @@ class Reading:
     def verdict(self, node: int) -> str:
         value = self.tree.value[node]
         if self.classifies:
-            return self.data.classes[self.numbers[value.argmax()]]
+            return self.data.classes[self.numbers[int(value.argmax())]]
         return ", ".join(html.number(mean, 3) for mean in value[:, 0])
 
     def caption(self, node: int, as_leaf: bool = False) -> tuple[list[str], list[str]]:

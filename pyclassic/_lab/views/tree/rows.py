@@ -38,7 +38,7 @@ def panels_in_rows(scene: Scene, *rows: Row, thumbnails: bool = False) -> list[A
             start += share * room
         top += above + height + below
     untitled = tuple(replace(frame, title="") for frame in frames)
-    scene.layout = Layout(screen, round(top), untitled, tuple(boxes), tuple(labelled))  # type: ignore[arg-type]
+    scene.layout = Layout(screen, round(top), untitled, tuple(boxes), tuple(labelled))
     scene.sheet = scene.bench.sheet(scene.layout)
     return scene.sheet.open(scene.layout, [frame.title for frame in frames])
 
