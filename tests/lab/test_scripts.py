@@ -156,7 +156,7 @@ def test_an_untidy_file_and_a_workbook_are_read_as_on_the_page(run):
     link = "model=logistic&target=bought&missing=-999&kinds=size=category"
     assert "load_table" in check_both(run, link, ("sales.csv", content), exact=True)
     book = as_workbook(Sheet=[["price", "size", "bought"], *rows_of_text()])
-    check_both(run, "model=lda", ("sales.xlsx", book), exact=True)
+    check_both(run, "model=lda&target=bought", ("sales.xlsx", book), exact=True)
 
 
 def test_load_table_gives_columns_by_name(tmp_path):
