@@ -71,7 +71,7 @@ async def rest() -> None:
 
 
 async def frame(request: str) -> Any:
-    from pyclassic._lab.session import Request
+    from pyclassic._lab.exchange import Request
 
     wanted, tried = Request.from_record(json.loads(request)), set[str]()
     reply = session.frame(wanted)
@@ -107,4 +107,13 @@ def forget_files() -> None:
     session.forget_files()
 
 
-__export__ = ["start", "hold_lock", "rest", "frame", "hover", "download", "open_file", "forget_files"]
+__export__ = [
+    "start",
+    "hold_lock",
+    "rest",
+    "frame",
+    "hover",
+    "download",
+    "open_file",
+    "forget_files",
+]

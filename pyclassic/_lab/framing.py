@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from pyclassic._lab import html
@@ -46,7 +46,11 @@ class Framing:
         named = self.keys.get("controls", "").split(",")
         if self.lesson and "title" not in self.keys:
             named = self.lesson.controls
-        return [field for field in fields if field.section == "view" or field.control.key in named]
+        return [
+            field if field.section == "view" else _unfolded(field)
+            for field in fields
+            if field.section == "view" or field.control.key in named
+        ]
 
     def intro(self, given: Mapping[str, str], solver: str) -> Html:
         """The words above the picture."""
@@ -99,6 +103,11 @@ class Framing:
         return tag(
             "a", step["label"], href=f"#{target}", class_="button", aria_current=here and "true"
         )
+
+
+def _unfolded(field: Field) -> Field:
+    section = "data" if field.section == "data" else "model"
+    return Field(section, replace(field.control, more=False), field.text)
 
 
 def take_framing(given: dict[str, str]) -> Framing:

@@ -46,7 +46,7 @@ def metrics(scene: Scene, scores: Mapping[str, Scores]) -> Html:
             [
                 tag(
                     "td",
-                    html.percent(values[k.key]) if k.share else html.number(values[k.key], 3),
+                    k.show(values[k.key]),
                     data_score=f"{part}.{k.key}",
                     data_value=repr(values[k.key]),
                 )

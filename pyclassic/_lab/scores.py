@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyclassic import metrics
+from pyclassic._lab import html
 from pyclassic._lab.dataset import Task
 from pyclassic._lab.experiment import Experiment
 from pyclassic._typing import Labels
@@ -18,6 +19,12 @@ class Score:
     title: str
     measure: Callable[[Labels, Labels], float]  # of the true and the predicted values
     share: bool = False  # shown as a percentage
+
+    def show(self, value: float) -> str:
+        if self.share:
+            return html.percent(value)
+        # R² has no units, so a tiny one is only rounding.
+        return html.number(round(value, 3) if self.key == "r2" else value, 3)
 
 
 # The first of each task is its headline.

@@ -2,13 +2,14 @@
 
 import traceback
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 from pyclassic._lab import gestures, panels
 from pyclassic._lab.controls import Choice
 from pyclassic._lab.dataset import File
 from pyclassic._lab.diagnostics import diagnose
+from pyclassic._lab.exchange import Reply, Request
 from pyclassic._lab.form import field_record
 from pyclassic._lab.framing import Framing, take_framing
 from pyclassic._lab.html import Html, join
@@ -19,53 +20,8 @@ from pyclassic._lab.questions import Questions
 from pyclassic._lab.scene import Scene, View, Workbench
 from pyclassic._lab.scores import score_experiment
 from pyclassic._lab.settings import Settings, settings_from
-from pyclassic._lab.sheet import Screen
 from pyclassic._lab.views import ROWS_ONLY, views_for
 from pyclassic._lab.views.picture import verdict_at
-
-
-@dataclass(frozen=True)
-class Request:
-    link: str = ""
-    changed: Collection[str] | None = None  # the keys just edited; None for a link from outside
-    events: list[Mapping[str, Any]] = field(default_factory=list)  # of the pointer, in order
-    screen: Screen = field(default_factory=Screen)
-    wide: float = 900  # the width of a picture that takes the whole stage
-    coarse: bool = False
-    fit: bool = True  # False after Stop: give the form, and train nothing
-
-    @classmethod
-    def from_record(cls, record: Mapping[str, Any]) -> "Request":
-        return cls(**{**record, "screen": Screen(**record["screen"])})
-
-
-@dataclass
-class Reply:
-    """A part of the page that a reply does not mention stays as it is."""
-
-    link: str
-    fields: list[dict[str, Any]] | None = None
-    parts: dict[str, Html] = field(default_factory=dict)  # by the id of the element
-    messages: list[Message] = field(default_factory=list)
-    page: dict[str, str] = field(default_factory=dict)  # data- attributes of the body, for CSS
-    view: dict[str, Any] | None = None
-    picture: dict[str, Any] | None = None
-    pixels: memoryview | None = None
-    progress: dict[str, Any] | None = None
-    lacks: str = ""  # a module that the page should fetch before it asks again
-
-    @property
-    def failed(self) -> bool:
-        return any(message.level == "error" for message in self.messages)
-
-    def record(self) -> dict[str, Any]:
-        """Everything but the pixels, ready for JSON."""
-        shown = {
-            key: getattr(self, key)
-            for key in ("link", "fields", "page", "view", "picture", "progress")
-        }
-        parts = {**self.parts, "message": panels.messages(self.messages)}
-        return {**shown, "parts": parts, "failed": self.failed}
 
 
 class Session:
@@ -77,23 +33,20 @@ class Session:
         self._shown_view = ROWS_ONLY
 
     def frame(self, request: Request) -> Reply:
+        """Whatever goes wrong becomes the first of the reply's messages."""
         reply = Reply(request.link)
         try:
-            self._fill(reply, request)
+            self._answer(reply, request)
         except (ValueError, MemoryError) as error:
             reply.messages.insert(0, failure(error))
         except ModuleNotFoundError as error:
             reply.lacks = str(error.name)
-            text = (
-                f"The reader {error.name} could not be fetched. Check your connection, and reload."
-            )
-            reply.messages.insert(0, Message("error", text))
+            text = f"The reader {error.name} could not be fetched."
+            reply.messages.insert(0, Message("error", f"{text} Check your connection, and reload."))
         except Exception as error:
             traceback.print_exc()
-            text = (
-                f"pyclassic has a fault ({type(error).__name__}: {error}). Your settings are kept."
-            )
-            reply.messages.insert(0, Message("error", text))
+            text = f"pyclassic has a fault ({type(error).__name__}: {error})."
+            reply.messages.insert(0, Message("error", f"{text} Your settings are kept."))
         return reply
 
     def hover(self, event: Mapping[str, Any]) -> Html:
@@ -132,7 +85,7 @@ class Session:
     def forget_files(self) -> None:
         self.files, self.scene, self._bench = {}, None, Workbench()
 
-    def _fill(self, reply: Reply, request: Request) -> None:
+    def _answer(self, reply: Reply, request: Request) -> None:
         given, changed = parse_link(request.link), request.changed
         framing = take_framing(given)
         reply.messages += framing.problems
@@ -140,102 +93,80 @@ class Session:
         if request.events and self.scene is not None and changed is not None:
             changes, notes = gestures.respond(self.scene, request.events)
             reply.messages += notes
-            given = {
-                key: v for key, v in (given | dict(changes)).items() if v or key not in changes
-            }
+            given = {k: v for k, v in {**given, **changes}.items() if v or k not in changes}
             changed = {*changed, *changes}
 
-        questions = Questions(given, changed)
-        try:
-            settings = settings_from(questions, self.files)
-        except ValueError:
-            if questions.values.get("data") == "table":
-                self._show_table_alone(reply, questions)
-            reply.link = framing.link(questions.given)
-            reply.fields = [field_record(item) for item in questions.fields]
-            raise
-        if self._refuse_edit(reply, framing, given, questions):
+        settings = self._settings(reply, framing, Questions(given, changed))
+        if changed is not None and settings.problems:
+            # A value that was typed wrongly goes back to what it was, and nothing is trained.
+            valid = {k: v for k, v in given.items() if k not in settings.problems}
+            before = {k: v for k, v in self._last_link.items() if k in settings.problems}
+            reply.link = framing.link(valid | before)
+            reply.messages += [Message("error", bad.text) for bad in settings.problems.values()]
             return
 
         asked = Questions(settings.rest, changed)
         view = _choose_view(settings, asked, reply)
         screen = replace(request.screen, width=request.wide) if view.wide else request.screen
         scene = Scene(settings, screen, self._bench, asked, coarse=request.coarse)
-        reply.parts["about-data"] = join(settings.data.about)
-        finished = False
         try:
             if request.fit:
-                self._draw(reply, view, scene, drawing=bool({"add", "erase"} & {*(changed or ())}))
-                finished = True
+                self._draw(reply, view, scene)
         except UnfinishedError as unfinished:
-            progress = unfinished.progress
-            reply.progress = {
-                "done": progress.done,
-                "total": progress.total,
-                "html": join(progress.text),
-            }
+            reply.show_progress(unfinished.progress)
         finally:
-            # A view that stopped early has not asked for all its settings, so none is dropped.
-            own = {**asked.kept} if finished else {**asked.given}
-            if "at" in asked.given and "at" not in asked.problems:
-                own["at"] = asked.given["at"]  # the chosen point lasts through views that lack it
-            self._last_link = {**settings.given, **own}
-            reply.link = framing.link(self._last_link)
-            reply.parts["intro"] = framing.intro(self._last_link, settings.model.solver)
-            fields = framing.visible([*settings.fields, *asked.fields])
-            reply.fields = [field_record(item) for item in fields]
-            problems = [*settings.problems.values(), *asked.problems.values()]
-            if finished and changed is None:
-                problems += _unknown(asked.given.keys() - own.keys() - asked.problems.keys())
-            reply.messages[:0] = problems
+            self._show_form(reply, framing, scene)
 
-    def _show_table_alone(self, reply: Reply, questions: Questions) -> None:
-        """The table gave no rows to learn from, so the stage shows what can be done about it."""
-        from pyclassic._lab.views.table.overview import instead_of_a_model
+    def _settings(self, reply: Reply, framing: Framing, questions: Questions) -> Settings:
+        """If there are no rows to be had, the reply still gets the form so far, and a way on."""
+        try:
+            return settings_from(questions, self.files)
+        except ValueError:
+            if questions.values.get("data") == "table":
+                from pyclassic._lab.views.table.overview import instead_of_a_model
 
-        self.scene = None
-        emptied = ("intro", "tabs", "metrics", "notes", "legend", "about-data")
-        reply.parts |= dict.fromkeys(emptied, Html())
-        reply.parts["board"] = instead_of_a_model(questions, self.files)
-        reply.page |= {"view": "table", "wide": "1", "pictured": "0"}
-        reply.view = {"tools": [], "drags": False, "zooms": False}
-        reply.messages += questions.problems.values()
+                self.scene = None
+                reply.show_board_alone(instead_of_a_model(questions, self.files))
+                reply.messages += questions.problems.values()
+            reply.link = framing.link(questions.given)
+            reply.fields = [field_record(item) for item in questions.fields]
+            raise
 
-    def _refuse_edit(
-        self, reply: Reply, framing: Framing, given: Mapping[str, str], questions: Questions
-    ) -> bool:
-        """A value that was typed wrongly goes back to what it was, and nothing is trained."""
-        if questions.changed is None or not questions.problems:
-            return False
-        valid = {key: value for key, value in given.items() if key not in questions.problems}
-        before = {key: self._last_link[key] for key in questions.problems if key in self._last_link}
-        reply.link = framing.link(valid | before)
-        reply.messages += [
-            Message("error", problem.text) for problem in questions.problems.values()
-        ]
-        return True
-
-    def _draw(self, reply: Reply, view: View, scene: Scene, drawing: bool) -> None:
-        if view.fits:
-            try:
-                experiment = scene.experiment
-            except ValueError as error:
-                # The last picture stays, unless the user needs to see the points they are drawing.
-                if self.scene is not None and not drawing and len(scene.settings.data.y):
-                    raise
-                level = "error" if len(scene.settings.data.y) else "note"
-                reply.messages.append(replace(failure(error), level=level))  # type: ignore[arg-type]
-                view, reply.parts["metrics"] = ROWS_ONLY, Html()
-            else:
-                scores = score_experiment(experiment)
-                reply.parts["metrics"] = panels.metrics(scene, scores)
-                reply.messages += diagnose(experiment, scores)
-        else:
-            reply.parts["metrics"] = Html()
+    def _draw(self, reply: Reply, view: View, scene: Scene) -> None:
+        metrics, blank = Html(), not len(scene.settings.data.y)
+        try:
+            if view.fits:
+                scores = score_experiment(scene.experiment)
+                metrics = panels.metrics(scene, scores)
+                reply.messages += diagnose(scene.experiment, scores)
+        except ValueError as error:
+            # The last picture stays, unless the user needs to see the points they are drawing.
+            drawing = blank or {"add", "erase"} & {*(scene.questions.changed or ())}
+            if self.scene is not None and not drawing:
+                raise
+            reply.messages.append(Message("note", str(error)) if blank else failure(error))
+            view = ROWS_ONLY
+        reply.parts["metrics"] = metrics
         view.show(scene)
         self.scene, self._shown_view = scene, view
-        reply.messages += scene.messages
-        _describe(reply, view, scene)
+        reply.show_scene(view, scene)
+
+    def _show_form(self, reply: Reply, framing: Framing, scene: Scene) -> None:
+        """The link, the fields and the complaints about them, however far the view got."""
+        settings, asked, finished = scene.settings, scene.questions, scene is self.scene
+        # A view that stopped early has not asked for all its settings, so none is dropped.
+        own = dict(asked.kept if finished else asked.given)
+        if "at" in asked.given and "at" not in asked.problems:
+            own["at"] = asked.given["at"]  # the chosen point lasts through views that lack it
+        self._last_link = {**settings.given, **own}
+        reply.link = framing.link(self._last_link)
+        reply.parts["intro"] = framing.intro(self._last_link, settings.model.solver)
+        reply.parts["about-data"] = join(settings.data.about)
+        reply.fields = list(map(field_record, framing.visible([*settings.fields, *asked.fields])))
+        problems = [*settings.problems.values(), *asked.problems.values()]
+        if finished and asked.changed is None:
+            problems += _unknown(asked.given.keys() - own.keys() - asked.problems.keys())
+        reply.messages[:0] = problems
 
 
 def _choose_view(settings: Settings, asked: Questions, reply: Reply) -> View:
@@ -253,23 +184,3 @@ def _unknown(keys: Collection[str]) -> list[Message]:
     names = ", ".join(map(quoted, sorted(keys)[:8]))
     text = f"This data, model and view have no setting called {names}."
     return [Message("warning", text, outcome=" It is ignored.")] if keys else []
-
-
-def _describe(reply: Reply, view: View, scene: Scene) -> None:
-    reply.parts |= {
-        "notes": join(scene.notes),
-        "board": join(scene.board),
-        "legend": panels.legend(scene.legend),
-        "paint": panels.paints(scene),
-    }
-    pictured = scene.sheet is not None
-    reply.page |= {"view": view.key, "wide": str(int(view.wide)), "pictured": str(int(pictured))}
-    reply.view = {
-        "tools": panels.tools(scene),
-        "drags": scene.on_drag is not None,
-        "zooms": scene.on_zoom is not None,
-    }
-    if scene.sheet is not None and scene.layout is not None:
-        reply.pixels, reply.parts["lettering"] = scene.sheet.render()
-        height, width, _ = reply.pixels.shape or (0, 0, 0)
-        reply.picture = {"width": width, "height": height, "description": scene.description}

@@ -5,8 +5,9 @@ import re
 
 import numpy as np
 
+from pyclassic._lab.exchange import Request
 from pyclassic._lab.link import parse_link, write_link
-from pyclassic._lab.session import Request, Session
+from pyclassic._lab.session import Session
 from pyclassic._lab.sheet import Screen
 
 PHONE = {"screen": Screen(366, 550), "wide": 366}

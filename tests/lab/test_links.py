@@ -23,6 +23,16 @@ def test_the_defaults_of_version_1_are_frozen(link):
     assert now.items() >= VERSION_1["defaults"][link].items()
 
 
+@pytest.mark.parametrize("model", VERSION_1["options"])
+def test_new_options_go_last_since_the_compare_view_links_to_them_by_position(model):
+    controls = {
+        field.control.key: field.control for field in read_settings({"model": model}).fields
+    }
+    assert list(MODELS).index(model) == list(VERSION_1["options"]).index(model)
+    for key, options in VERSION_1["options"][model].items():
+        assert [value for value, _ in controls[key].options][: len(options)] == options
+
+
 @pytest.mark.parametrize("link", VERSION_1["links"])
 def test_a_link_of_version_1_opens_whole(link):
     page = Page(link)

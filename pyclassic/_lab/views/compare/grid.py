@@ -142,7 +142,7 @@ def _corner(scene: Scene, ax: Axes, text: str, top: bool = False) -> None:
 
 def _score(scene: Scene, scores: Scores) -> str:
     kind = SCORES[scene.sample.data.task][0]
-    return html.percent(scores[kind.key]) if kind.share else html.number(scores[kind.key], 3)
+    return kind.show(scores[kind.key])
 
 
 def _headline(scene: Scene, outcome: Outcome) -> str:

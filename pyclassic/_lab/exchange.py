@@ -1,0 +1,89 @@
+"""What the page asks for, and what it gets back."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyclassic._lab import panels
+from pyclassic._lab.html import Html, join
+from pyclassic._lab.jobs import Progress
+from pyclassic._lab.messages import Message
+from pyclassic._lab.scene import Scene, View
+from pyclassic._lab.sheet import Screen
+
+
+@dataclass(frozen=True)
+class Request:
+    link: str = ""
+    changed: Collection[str] | None = None  # the keys just edited; None for a link from outside
+    events: list[Mapping[str, Any]] = field(default_factory=list)  # of the pointer, in order
+    screen: Screen = field(default_factory=Screen)
+    wide: float = 900  # the width of a picture that takes the whole stage
+    coarse: bool = False
+    fit: bool = True  # False after Stop: give the form, and train nothing
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Request":
+        return cls(**{**record, "screen": Screen(**record["screen"])})
+
+
+@dataclass
+class Reply:
+    """A part of the page that a reply does not mention stays as it is."""
+
+    link: str
+    fields: list[dict[str, Any]] | None = None
+    parts: dict[str, Html] = field(default_factory=dict)  # by the id of the element
+    messages: list[Message] = field(default_factory=list)
+    page: dict[str, str] = field(default_factory=dict)  # data- attributes of the body, for CSS
+    view: dict[str, Any] | None = None  # what the pointer can do
+    picture: dict[str, Any] | None = None
+    pixels: memoryview | None = None
+    progress: dict[str, Any] | None = None  # if given, the page should ask again
+    lacks: str = ""  # a module that the page should fetch before it asks again
+
+    @property
+    def failed(self) -> bool:
+        return any(message.level == "error" for message in self.messages)
+
+    def record(self) -> dict[str, Any]:
+        """Everything but the pixels, ready for JSON."""
+        as_they_are = ("link", "fields", "page", "view", "picture", "progress", "failed")
+        parts = {**self.parts, "message": panels.messages(self.messages)}
+        return {key: getattr(self, key) for key in as_they_are} | {"parts": parts}
+
+    def show_scene(self, view: View, scene: Scene) -> None:
+        self.messages += scene.messages
+        self.parts |= {
+            "notes": join(scene.notes),
+            "board": join(scene.board),
+            "legend": panels.legend(scene.legend),
+            "paint": panels.paints(scene),
+        }
+        self._stage(view.key, wide=view.wide, pictured=scene.sheet is not None)
+        self.view = {
+            "tools": panels.tools(scene),
+            "drags": scene.on_drag is not None,
+            "zooms": scene.on_zoom is not None,
+        }
+        if scene.sheet is not None:
+            self.pixels, self.parts["lettering"] = scene.sheet.render()
+            height, width, _ = self.pixels.shape or (0, 0, 0)
+            self.picture = {"width": width, "height": height, "description": scene.description}
+
+    def show_board_alone(self, board: Html) -> None:
+        """Clear the stage of all that belongs to a model."""
+        emptied = ("intro", "tabs", "metrics", "notes", "legend", "about-data")
+        self.parts |= dict.fromkeys(emptied, Html()) | {"board": board}
+        self._stage("table", wide=True, pictured=False)
+        self.view = {"tools": [], "drags": False, "zooms": False}
+
+    def show_progress(self, progress: Progress) -> None:
+        self.progress = {
+            "done": progress.done,
+            "total": progress.total,
+            "html": join(progress.text),
+        }
+
+    def _stage(self, view: str, *, wide: bool, pictured: bool) -> None:
+        self.page |= {"view": view, "wide": str(int(wide)), "pictured": str(int(pictured))}
