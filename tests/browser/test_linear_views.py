@@ -19,7 +19,7 @@ def test_a_click_moves_the_star_along_the_sigmoid(app):
     before = app.open(f"{MELONS}&model=logistic&view=sigmoid").text("#notes")
     assert app.click(0.7, 0.15).text("#notes") != before
     app.page.mouse.move(*app.spot(0.6, 0.8))
-    app.page.get_by_text("Probability of good").wait_for()
+    app.page.get_by_text("Probability of good", exact=True).wait_for()
 
 
 def test_descent_plays_pauses_and_steps(app):
