@@ -21,7 +21,7 @@ from pyclassic._solvers.columns import row_blocks
 from pyclassic._solvers.replay import Snapshot, extended
 from pyclassic._typing import Indices, Matrix, Vector
 
-_BLOCK_ROWS = 64  # a longer block takes fewer calls, but more arithmetic for each row
+_BLOCK_ROWS = 64
 _CHUNK_CELLS = 100_000  # few enough to stay in the processor's cache
 _ONE = np.array(1.0)  # NumPy would convert a float at every call
 
@@ -158,7 +158,9 @@ def _row_by_row(method: Method, rows: Rows, order: Indices, theta: Matrix, step:
 
     with the size before the row's step in the first line, and after it in the second.
     """
-    chunk_rows = _BLOCK_ROWS * (1 + _CHUNK_CELLS // (_BLOCK_ROWS * sum(theta.shape)))
+    # A longer block takes fewer calls, but more arithmetic for each row, the more so if it is wide.
+    block_rows = _BLOCK_ROWS if len(theta) < 100 else _BLOCK_ROWS // 2
+    chunk_rows = block_rows * (1 + _CHUNK_CELLS // (block_rows * sum(theta.shape)))
     start, total = 0, 0.0
     while start < len(order):
         rates = method.rates(step + start, min(chunk_rows, len(order) - start))
@@ -173,8 +175,8 @@ def _row_by_row(method: Method, rows: Rows, order: Indices, theta: Matrix, step:
         probes[:, -1], pushes[:, -1] = 1 / before, after * method.has_intercept
         gains, strides = signs * before[:, None], signs * weights * (rates[:count] / after)[:, None]
         margins = []
-        for first in range(0, count, _BLOCK_ROWS):
-            at = slice(first, first + _BLOCK_ROWS)
+        for first in range(0, count, block_rows):
+            at = slice(first, first + block_rows)
             block = probes[at], pushes[at], gains[at], strides[at]
             margins.append(_step_through(method.loss, theta, *block))
         total += float(np.vdot(weights, method.loss.value(np.concatenate(margins))))

@@ -27,7 +27,7 @@ from pyclassic._solvers.smo_steps import WorkingSet
 from pyclassic._typing import Indices, Vector
 
 _SMALL = 2048  # variables: up to here, the working set is all of them
-_VIOLATORS = 200  # taken into a working set from each side
+_VIOLATORS = 300  # taken into a working set from each side
 _LONGEST_ROUND = 5000  # iterations
 _EPS = float(np.finfo(np.float64).eps)
 
@@ -108,8 +108,9 @@ def _most_promising(rising: Vector, falling: Vector) -> Indices:
     """Choose the worst violators on each side, and all the free variables."""
     chosen = np.isfinite(rising) & np.isfinite(falling)
     count = max(_VIOLATORS, int(np.count_nonzero(chosen)) // 2)
-    chosen[np.argsort(-rising, kind="stable")[:count]] = True
-    chosen[np.argsort(falling, kind="stable")[:count]] = True
+    for values in (-rising, falling):
+        lowest = np.flatnonzero(values <= np.partition(values, count)[count])  # spares a full sort
+        chosen[lowest[values[lowest].argsort(kind="stable")[:count]]] = True
     return chosen.nonzero()[0]
 
 

@@ -64,7 +64,7 @@ def head_start(
         highest, lowest = rising.take(i), falling.take(j)
         gap = highest - lowest
         going = gap > tol
-        n_going = np.count_nonzero(going)
+        n_going = int(np.count_nonzero(going))
         if iteration == last or n_going < _FEWEST_PROBLEMS:
             going[:], n_going = False, 0
         due = iteration >= progress[running[0]].due

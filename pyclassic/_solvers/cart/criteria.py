@@ -8,6 +8,7 @@ that is, it maximises  gain = impurity(node) - cost.  With a node's rows sorted 
 left side grows by one row from each threshold to the next, so running sums give every gain at once.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TypeAlias
@@ -135,9 +136,9 @@ class Gini(ClassCriterion):
 class Entropy(ClassCriterion):
     """impurity = -sum of p_k log2 p_k, in bits.
 
-    With h(x) = x log2 x, and L_k and R_k the shares of the node that are of class k on each side,
+    With L_k and R_k the shares of the node that are of class k on each side,
 
-        cost = h(w_L) + h(w_R) - sum of (h(L_k) + h(R_k)).
+        cost = sum of (L_k log2(w_L / L_k) + R_k log2(w_R / R_k)).
     """
 
     def impurity_terms(self, p: Matrix) -> Matrix:
@@ -149,18 +150,17 @@ class Entropy(ClassCriterion):
         classes = [Sides(amounts * member, nodes) for member in in_class if member.any()]
         impurity = nodes.spread(nodes.impurity)
 
-        def h(x: Matrix) -> Matrix:
-            product: Matrix = np.log2(x * (1 / ONE))
-            product *= x
-            return product
+        def nats(part: Matrix, whole: Matrix) -> Matrix:
+            terms: Matrix = np.log(whole / part)
+            terms *= part
+            return terms
 
         def gains(cuts: Cuts, left: Matrix, right: Matrix) -> Matrix:
-            within: Matrix | float = 0.0
+            cost: Matrix | float = 0.0
             for sides in classes:
                 class_left, class_right = sides(cuts)
-                within += h(class_left) + h(class_right)
-            cost = (h(left) + h(right) - within / self.n_outputs) * (1 / ONE)
-            gain: Matrix = cuts.at(impurity) - cost
+                cost += nats(class_left, left) + nats(class_right, right)
+            gain: Matrix = cuts.at(impurity) - cost * (1 / (math.log(2) * ONE * self.n_outputs))
             return gain
 
         return gains

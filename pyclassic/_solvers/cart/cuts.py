@@ -39,21 +39,21 @@ class Sorter:
 
     def __init__(self, nodes: Nodes, n_ranks: int) -> None:
         room = np.int64(1) << np.frexp(nodes.sizes - 1)[1]  # 2^b
-        ends = room.cumsum() << n_ranks.bit_length()
-        kind = np.uint32 if ends[-1] < 2**32 else np.uint64  # the narrow kind sorts twice as fast
+        owned = room << n_ranks.bit_length()
+        ends = np.add.accumulate(owned)
+        kind = np.uint32 if ends[-1] < 2**32 else np.int64  # the narrow kind sorts twice as fast
         self.starts, self.room = nodes.spread(nodes.starts), nodes.spread(room.astype(kind))
-        self.places = np.arange(len(nodes.rows)) - self.starts
-        firsts = ends - (room << n_ranks.bit_length())
-        self.origins = (nodes.spread(firsts) + self.places).astype(kind)
+        self.places, self.low_bits = np.arange(len(nodes.rows)) - self.starts, self.room - 1
+        self.origins = (nodes.spread(ends - owned) + self.places).astype(kind, copy=False)
 
     def __call__(self, ranks: Ranks) -> tuple[Indices, Mask]:
         """For ranks (n_features, n_entries), return the order, and where the next one is equal."""
         keys = ranks * self.room
         keys += self.origins
         keys.sort()
-        low_bits = self.room - 1
-        order = np.add(keys & low_bits, self.starts, dtype=np.intp, casting="unsafe")
-        keys |= low_bits
+        order = (keys & self.low_bits).astype(np.intp, copy=False)
+        order += self.starts
+        keys |= self.low_bits
         tied = np.zeros(keys.shape, dtype=bool)
         np.equal(keys[:, :-1], keys[:, 1:], out=tied[:, :-1])
         return order, tied
@@ -75,7 +75,7 @@ class Cuts:
     def running_sum(self, amounts: Fixed) -> Fixed:
         """Sum the amounts from the first entry to each cut. The next call overwrites this."""
         sums = amounts.take(self.order, out=self.buffer, mode="clip")  # the mode that copies least
-        sums.cumsum(axis=1, out=sums)
+        np.add.accumulate(sums, axis=1, out=sums)
         return sums if self.cells is None else sums.take(self.cells)
 
     def at(self, by_position: NDArray[Any]) -> NDArray[Any]:

@@ -19,7 +19,7 @@ from pyclassic._solvers.cart.cuts import ONE, Cuts, Ranks, Sides, Sorter, ranks_
 from pyclassic._solvers.cart.nodes import Nodes
 from pyclassic._typing import Indices, Matrix, Vector
 
-CELLS = 2**16  # cuts scored in one go: enough to hide the cost of a call, few enough for the cache
+CELLS = 2**17  # cuts scored in one go: enough to hide the cost of a call, few enough for the cache
 TIE = 1e-9  # gains that differ by less than this fraction are equal but for rounding
 NO_GAIN = 1e-13  # and so are gains that differ by less than this fraction of the node's impurity
 
@@ -59,8 +59,9 @@ class Splitter:
 
         With `keys`, each node draws its features at random. Without, it tries them all in order.
         """
-        # The second bound is for the table of shuffled features, when they are very many.
-        size = min(CELLS // self.limits.max_features, 64 * CELLS // self.X.shape[1]) + 1
+        # An entry's own arrays count as a second feature. The other bound is for the table of
+        # shuffled features, when they are very many.
+        size = min(CELLS // max(self.limits.max_features, 2), 32 * CELLS // self.X.shape[1]) + 1
         found = []
         for run, block in nodes.blocks(size):
             least = None if min_weight is None else min_weight[run]
@@ -126,17 +127,17 @@ class Splitter:
         too_few = np.minimum(n_left, n_right) < self.limits.min_samples_leaf
         # Where rows weigh the same, the weight on each side does not depend on their order.
         uneven = np.count_nonzero(nodes.weights != nodes.weights[0])
-        weight_sides = Sides(shares.astype(np.int64), nodes) if uneven else None
+        if uneven:
+            weight_sides = Sides(shares.astype(np.int64), nodes)
+        else:
+            even_left, even_right = n_left * shares, n_right * shares + 1
 
         ranks = self.ranks_at(features, nodes)
         step = max(1, CELLS // len(nodes.rows))
         for first in range(0, len(ranks), step):
             order, tied = sort(ranks[first : first + step])
             cuts = Cuts(order, tied | too_few)
-            if weight_sides:
-                left, right = weight_sides(cuts)
-            else:
-                left, right = cuts.at(n_left * shares), cuts.at(n_right * shares + 1)
+            left, right = weight_sides(cuts) if uneven else map(cuts.at, (even_left, even_right))
             gains = gains_of(cuts, left, right)
             if min_weight is not None:
                 least = nodes.spread(min_weight / nodes.weight * (ONE * (1 - TIE)))
