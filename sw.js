@@ -78,10 +78,11 @@ async function dropAllBut(urls) {
   for (const request of await cache.keys()) if (!urls.includes(request.url)) await cache.delete(request);
 }
 
+// Returns whether the copy has changed.
 async function refresh() {
   const old = await stored();
   let [earlier, fresh] = [old, await downloadAll()];
-  if (same(old, fresh)) return;
+  if (same(old, fresh)) return false;
   // A deploy may land half way through a download, so believe only two in a row that agree.
   for (let tries = 0; !same(earlier, fresh); tries++) {
     if (tries === 3) throw new Error("the site keeps changing");
@@ -98,13 +99,15 @@ async function refresh() {
     current = undefined;
   }
   for (const page of old ? await clients.matchAll() : []) page.postMessage("outdated");
+  return Boolean(old);
 }
 
-let refreshing = Promise.resolve();
+let refreshing = Promise.resolve(false);
 
 async function answer(request) {
   const url = request.url.replace(/[?#].*/, "");
   const address = url.startsWith(ROOT) ? url.slice(ROOT.length) || "index.html" : null;
+  if (address === "is-outdated") return Response.json(Boolean(await refreshing));
   const file = (await stored())?.get(address);
   if (file) return new Response(file.bytes, { headers: { "Content-Type": file.type } });
   return (await caches.match(url, { cacheName: CACHE })) ?? fetch(request);
@@ -113,9 +116,9 @@ async function answer(request) {
 addEventListener("install", (event) => event.waitUntil(refresh().then(() => skipWaiting())));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("fetch", (event) => {
-  event.respondWith(answer(event.request));
   if (event.request.mode === "navigate") {
     refreshing = refreshing.then(refresh).catch((error) => console.info("Kept as it is:", error));
     event.waitUntil(refreshing);
   }
+  event.respondWith(answer(event.request));
 });

@@ -54,6 +54,13 @@ TYPE_VALUES = """async ([key, values]) => {
     }
     return performance.getEntriesByName("frame").map(entry => entry.duration);
 }"""
+PRESS_STOP = """() => new Promise(done => {
+    const start = performance.now(), message = document.getElementById("message");
+    new MutationObserver(() => {
+        if (message.textContent.includes("Stopped")) done(performance.now() - start);
+    }).observe(message, {childList: true, subtree: true});
+    document.querySelector("[data-action=stop]").click();
+})"""
 # WebAssembly memory never shrinks, and has only this way to grow.
 WATCH_MEMORY = """() => {
     const grow = WebAssembly.Memory.prototype.grow;
@@ -115,7 +122,7 @@ def start_up(browser: Any, url: str) -> None:
         with _context(browser) as context:
             app, marks = _visit(context, url + "ours/")
             first.append(marks)
-            app.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+            app.page.wait_for_function("() => navigator.serviceWorker.controller")
             app.page.wait_for_timeout(2000)
             app.page.close()
             again.append(_visit(context, url + "ours/")[1]["live"])
@@ -156,6 +163,17 @@ def long_tasks(app: harness.App) -> None:
     print(f"\nDragging a slider: {len(tasks)} main-thread tasks of 50 ms or more, {longest}.")
 
 
+def stopping(app: harness.App) -> None:
+    for what, link in (
+        ("a search", "model=svc&n=2000&view=search"),
+        ("one long fit", "data=spirals&n=20000&noise=0.5&model=svc&gamma=100&C=1e9"),
+    ):
+        app.page.evaluate("link => { location.hash = link }", link)
+        app.page.wait_for_timeout(2000)
+        print(f"Stop during {what}: {app.page.evaluate(PRESS_STOP):.0f} ms.")
+        app.settle()
+
+
 def leaks(app: harness.App) -> None:
     count = "document.querySelectorAll('*').length"
     app.open("model=svc").page.evaluate(TYPE_VALUES, ["C", (C_VALUES * 13)[:100]])
@@ -181,7 +199,8 @@ def main() -> None:
             print("| page | pyclassic | plain page | ratio | target |\n|---|--:|--:|--:|--:|")
             start_up(browser, url)
             ours, plain = (_visit(_context(browser), url + site)[0] for site in ("ours/", "plain/"))
-            ours.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+            ours.page.wait_for_function("() => navigator.serviceWorker.controller")
             frames(ours, plain)
             long_tasks(ours)
             leaks(ours)
+            stopping(ours)

@@ -2,7 +2,7 @@
 "use strict";
 
 const guard = {
-  outdated: false, // whether a newer release has arrived since this page was loaded
+  checked: Promise.resolve(), // that this page is of the newest release, if that matters
 
   fail(sentence) {
     if (document.body.dataset.state !== "loading") return;

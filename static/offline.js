@@ -8,9 +8,17 @@ try {
     if (event.data !== "outdated") return;
     // A page that is still loading could get a mix of two releases, and has nothing to lose.
     if (!isLive()) return location.reload();
-    guard.outdated = true;
     dispatchEvent(new Event("outdated"));
   });
+
+  // Whoever reloads wants the newest, so the first picture waits a while for the check to end.
+  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  if (reloaded && navigator.serviceWorker.controller) {
+    guard.checked = new Promise((resolve) => {
+      setTimeout(resolve, 30_000);
+      fetch("is-outdated").then((reply) => reply.json()).then((is) => is || resolve(), resolve);
+    });
+  }
 
   // Only once the first picture is up, so that keeping a copy does not slow it down.
   new MutationObserver((_, observer) => {

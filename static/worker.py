@@ -4,6 +4,7 @@ import gc
 import importlib
 import json
 from importlib.machinery import ExtensionFileLoader
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import code_cache
@@ -38,9 +39,13 @@ def protect_webkit() -> None:
     loader.create_module = create_module
 
 
-async def start() -> str:
-    """Import the lab. Returns "", or the name of a package that did not arrive."""
+async def start(files: Any) -> str:
+    """Import the lab from its files. Returns "", or the name of a package that did not arrive."""
     global session
+    for address, text in files.to_py():
+        Path(address).parent.mkdir(parents=True, exist_ok=True)
+        Path(address).write_text(text, "utf-8")
+    importlib.invalidate_caches()
     protect_webkit()
     await code_cache.install()
     gc.disable()  # importing makes a great many objects, and no garbage

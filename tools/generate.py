@@ -49,7 +49,7 @@ def first_screen() -> str:
 
 
 def offline_list() -> str:
-    """What the service worker keeps. Many hosts refuse to serve a name that starts with a dot."""
+    """What the page fetches and keeps. Many hosts refuse to serve a name that starts with a dot."""
     site = {OFFLINE_LIST, *addresses()} - {"sw.js", ".nojekyll"}
     listed = {
         "site": sorted(address for address in site if "/_cli/" not in address),
@@ -69,13 +69,8 @@ def still() -> bytes:
 
 def generated() -> dict[str, str]:
     """The right text of each generated file, by its path."""
-    package = [a for a in addresses() if a.startswith("pyclassic/") and "/_cli/" not in a]
     handlers = sorted(p.name for p in (ROOT / "static/ui").glob("*.py") if p.name != "main.py")
     return {
-        "pyscript.toml": with_files(
-            "pyscript.toml",
-            {"static/code_cache.py": "./code_cache.py"} | {a: f"./{a}" for a in package},
-        ),
         "static/ui/pyscript.toml": with_files(
             "static/ui/pyscript.toml", {n: f"./{n}" for n in handlers}
         ),

@@ -125,7 +125,7 @@ def weighted_sum(weights: Sequence[float], names: Sequence[str], intercept: floa
         if not name and len(weights) > 6:
             parts.append(" + …")
         sign = ("−" if weight < 0 else "") if position == 0 else (" − " if weight < 0 else " + ")
-        parts += [sign, tag("b", abs(weight)), name and tag("span", "\u2009", name, class_="name")]
+        parts += [sign, tag("b", abs(weight)), name and tag("span", "\u202f", name, class_="name")]
     return join(parts)
 
 

@@ -31,6 +31,15 @@ class UnfinishedError(Exception):
         self.progress = progress
 
 
+def run_to_end(job: Job[Result]) -> Result:
+    while True:
+        try:
+            next(job)
+        except StopIteration as finished:
+            result: Result = finished.value
+            return result
+
+
 class Jobs:
     """The latest few jobs, finished or not."""
 

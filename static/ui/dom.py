@@ -63,5 +63,6 @@ def say(level: str, text: str, action: str = "", label: str = "") -> None:
 
 def toast(text: str) -> None:
     """A short word that goes away by itself."""
-    element("toast").textContent = text
-    later(4, lambda: element("toast").replaceChildren())
+    words = document.createTextNode(text)
+    element("toast").replaceChildren(words)
+    later(5, lambda: words.remove())  # by then a newer toast may stand there

@@ -24,11 +24,18 @@ class Engine:
         self.generation = 0
         self._script = document.querySelector("script[worker]")
         self._worker: Any = None
+        self._package: Any = None
         self._in_flight: list[Any] = []
 
     async def start(self) -> bool:
         """Wait until the worker can take calls. If it never will, say why and return False."""
         show_stage("Fetching Python, NumPy and matplotlib…", 0.2)
+        try:
+            # Kept, so that a later worker runs the same release as these handlers.
+            self._package = self._package or await window.fetchPackage()
+        except Exception as error:
+            window.guard.fail(f"One of the page’s own files did not arrive ({error}). Reload.")
+            return False
         while not getattr(self._script, "xworker", None):  # no event announces it
             await asyncio.sleep(0.02)
         worker = self._script.xworker
@@ -36,7 +43,7 @@ class Engine:
         try:
             await worker.ready
             show_stage("Starting NumPy and matplotlib…", 0.65)
-            missing = await worker.sync.start()
+            missing = await worker.sync.start(self._package)
         except Exception as error:
             window.console.error(str(error))
             window.guard.blocked("Python")
@@ -44,6 +51,7 @@ class Engine:
         if missing:
             window.guard.blocked("The package " + missing)
             return False
+        await window.guard.checked
         show_stage("Training the first model…", 0.92)
         self._worker = worker
         if window.isSecureContext:  # elsewhere there are no locks, and Stop is the way out
@@ -82,8 +90,6 @@ class Engine:
 
     def replace(self) -> None:
         """End the worker, which is the only way to interrupt a fit, and begin another."""
-        if window.guard.outdated:  # a new worker would get the new release, and we are the old one
-            window.location.reload()
         self._script.xworker.terminate()
         self._worker = None
         self._reject_calls("stopped")

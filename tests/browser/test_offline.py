@@ -1,12 +1,10 @@
 """After one visit the page needs no network, and takes a new release whole or not at all."""
 
-import contextlib
 import io
 import shutil
 
 import openpyxl
 import pytest
-from playwright.sync_api import Error
 
 from pyclassic._cli.site_files import addresses
 from pyclassic._lab.bundled import BUNDLED
@@ -35,11 +33,7 @@ def folder(tmp_path):
 
 def first_visit(visit, url):
     app = visit(url, service_workers="allow").load()
-    app.page.evaluate(
-        """navigator.serviceWorker.controller || new Promise(done => {
-            navigator.serviceWorker.oncontrollerchange = () => done();
-        })"""
-    )
+    app.page.wait_for_function("() => navigator.serviceWorker.controller")
     return app
 
 
@@ -78,9 +72,7 @@ def test_a_new_release_arrives_whole_and_keeps_the_table_and_settings(visit, fol
 
     def reload_and_count_new_files():
         app.page.reload()
-        while True:  # a page that learns of a new release while it loads starts again
-            with contextlib.suppress(Error):
-                return app.settle().text("body").count("Release two")
+        return app.settle().text("body").count("Release two")
 
     with harness.static_site(folder) as url:
         app = choose(first_visit(visit, url), "sizes.csv", TABLE)

@@ -165,7 +165,7 @@ def test_a_workbook_is_fetched_for_kept_and_forgotten_and_never_sent(visit):
     assert "needs the file “book.xlsx”" in app.settle().text("#message")
     assert app.errors == []
     for request in requests:
-        assert (request.method, request.post_data) == ("GET", None)
+        assert request.method in ("GET", "HEAD") and request.post_data is None
         assert request.url.startswith((app.url, CDN, "blob:"))
         assert secret not in request.url.split("#")[0] + str(request.headers)
 

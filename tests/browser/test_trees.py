@@ -35,7 +35,6 @@ def test_a_large_tree_zooms_and_pans_by_button_wheel_key_and_drag(app):
     links.append(app.settle().link)
     assert float(links[0]["zoom"]) < float(links[1]["zoom"]) < float(links[2]["zoom"])
 
-    app.page.locator("#plot").blur()  # the keyboard's help goes, and what is under it moves up
     links += [app.drag((0.8, 0.5), (0.7, 0.5)).link, app.press("Pan left").link]
     before, dragged, back = (float(link["pan"].split(",")[0]) for link in links[2:])
     assert before < dragged > back

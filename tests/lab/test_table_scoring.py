@@ -12,7 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 from pyclassic._lab.dataset import File
-from pyclassic._lab.table.scoring import score_file
+from pyclassic._lab.jobs import run_to_end
+from pyclassic._lab.table.scoring import scoring
 from tests.lab.driving import Page
 
 RANDOM = np.random.RandomState(0)
@@ -86,7 +87,7 @@ def test_the_pages_own_data_scores_files_too(link):
         rows.to_csv(index=False),
         pd.DataFrame(data.X).to_csv(index=False, header=False),
     ):
-        scored = score_file(experiment, File("new.csv", content.encode()))
+        scored = run_to_end(scoring(experiment, File("new.csv", content.encode())))
         np.testing.assert_allclose(scored.predictions, experiment.predictions)
     if "iris" in link:
         assert list(scored.added)[1:] == ["probability of versicolor", "probability of virginica"]

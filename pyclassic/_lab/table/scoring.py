@@ -8,7 +8,7 @@ import numpy as np
 
 from pyclassic._lab.dataset import Dataset, File
 from pyclassic._lab.experiment import Experiment
-from pyclassic._lab.jobs import Job, Progress
+from pyclassic._lab.jobs import Job, Progress, run_to_end
 from pyclassic._lab.messages import quoted
 from pyclassic._lab.table.memory import remembered
 from pyclassic._lab.table.preparing import missing_level
@@ -43,22 +43,8 @@ class Scored:
         return write_beside(self.table, self.added, self.predictions == -1)
 
 
-def score_file(experiment: Experiment, file: File, options: ReadOptions = _AUTOMATIC) -> Scored:
-    """Raises ValueError if the file cannot be read, or lacks a column that the model needs."""
-    return _finish(scoring(experiment, file, options))
-
-
-def _finish(job: Job[Scored]) -> Scored:
-    while True:
-        try:
-            next(job)
-        except StopIteration as finished:
-            scored: Scored = finished.value
-            return scored
-
-
 def scoring(experiment: Experiment, file: File, options: ReadOptions = _AUTOMATIC) -> Job[Scored]:
-    """`score_file`, as a job that shows its progress."""
+    """Raises ValueError if the file cannot be read, or lacks a column that the model needs."""
     table = _read_second(experiment, file, options)
     notes = [note.message for note in table.notes]
     X = np.empty((table.rows, len(experiment.sample.data.features)))
@@ -75,7 +61,7 @@ def score_own_rows(experiment: Experiment) -> Scored:
     X = np.column_stack(
         [_feature(experiment, i, table.column(name), []) for i, name in enumerate(features)]
     )
-    scored = _finish(_predicting(experiment, table, X, []))
+    scored = run_to_end(_predicting(experiment, table, X, []))
     part = np.full(table.rows, "not used", dtype=object)
     for name, positions in (
         ("training", experiment.sample.train),

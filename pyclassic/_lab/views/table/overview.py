@@ -101,7 +101,8 @@ def _next_step(scene: Scene, table: Table) -> list[Html]:
 
 
 def _reading(file: File, table: Table, remarks: list[str]) -> Iterator[Html]:
-    doubts = any(note.option == "encoding" for note in table.notes)
+    # Once an encoding has been picked the chooser stays open, since the pick may be wrong too.
+    doubts = "encoding" in scene.settings.given or any(n.option == "encoding" for n in table.notes)
     if doubts:
         yield from _encodings(file, table.options.encoding, doubtful=True)
     yield html.heading("First rows, as written")

@@ -2,7 +2,6 @@
 
 import warnings
 
-from pyclassic._lab import html
 from pyclassic._lab.sample import Sample
 from pyclassic._lab.scores import SCORES
 from pyclassic._typing import Indices, Labels
@@ -26,7 +25,7 @@ class Judge:
             return float(self._score.measure(self._y[rows], predicted))
 
     def written(self, score: float) -> str:
-        return html.percent(score) if self.share else html.number(round(score, 9), 3)
+        return self._score.show(score)
 
     def on_each_part(self, predicted: Labels) -> list[str]:
         """`predicted` is for every row of the data."""
