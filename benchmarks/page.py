@@ -148,8 +148,8 @@ def long_tasks(app: harness.App) -> None:
     app.open("model=svc").page.evaluate(
         """() => {
             window.longTasks = [];
-            new PerformanceObserver(list => longTasks.push(...list.getEntries().map(e => e.duration)))
-                .observe({type: "longtask"});
+            const keep = list => longTasks.push(...list.getEntries().map(e => e.duration));
+            new PerformanceObserver(keep).observe({type: "longtask"});
         }"""
     )
     box = app.page.locator("[type=range][data-for=C]").bounding_box()
@@ -182,10 +182,11 @@ def leaks(app: harness.App) -> None:
         side.evaluate(WATCH_MEMORY)
     before = app.page.evaluate(count)
     app.page.evaluate(TYPE_VALUES, ["C", (C_VALUES * 113)[4:904]])
+    after = app.page.evaluate(count)
     pyodide, micropython = (side.evaluate("self.grown") / 1e6 for side in sides)
     print(
         f"From frame 100 to frame 1,000: Pyodide's memory grew by {pyodide:.1f} MB and "
-        f"MicroPython's by {micropython:.1f} MB; {before} elements became {app.page.evaluate(count)}."
+        f"MicroPython's by {micropython:.1f} MB; {before} elements became {after}."
     )
 
 

@@ -35,7 +35,7 @@ def fitted(text: str, width: float, size: float) -> str:
 
 class LetteringRenderer(RendererAgg):
     def __init__(self, width: int, height: int, dpi: float) -> None:
-        super().__init__(width, height, dpi)
+        super().__init__(width, height, dpi)  # type: ignore[no-untyped-call]
         self.lettering: list[Html] = []
 
     def get_text_width_height_descent(

@@ -165,11 +165,8 @@ class Sheet:
 
     def render(self) -> tuple[memoryview, Html]:
         """The pixels, as rows of RGBA from the top, and the text to lay over them."""
-        renderer = self._renderer
-        marks = [mark for ax in self.figure.axes for mark in _marks(ax)]
-        if self._background is None:
-            self._draw_background(marks)
-        assert self._background is not None
+        renderer: Any = self._renderer  # matplotlib has no annotations for Agg
+        self._background = self._background or self._draw_background(renderer)
         pixels, lettering = self._background
         renderer.restore_region(pixels)
         renderer.lettering = list(lettering)
@@ -186,15 +183,17 @@ class Sheet:
             for text in ax.texts:
                 text.set_parse_math(False)
 
-    def _draw_background(self, marks: Sequence[Any]) -> None:
+    def _draw_background(self, renderer: Any) -> tuple[Any, list[Html]]:
+        """The pixels and the text of the empty panels."""
+        marks = [mark for ax in self.figure.axes for mark in _marks(ax)]
         for mark in marks:
             mark.set_visible(False)
-        self._renderer.lettering = []
-        self.figure.draw(self._renderer)
-        pixels = self._renderer.copy_from_bbox(self.figure.bbox)
-        self._background = pixels, self._renderer.lettering
+        renderer.lettering = []
+        self.figure.draw(renderer)
+        background = renderer.copy_from_bbox(self.figure.bbox), renderer.lettering
         for mark in marks:
             mark.set_visible(True)
+        return background
 
     def _frame(self, ax: Axes, layout: Layout, position: int) -> None:
         frame, (left, top, width, height) = layout.frames[position], layout.boxes[position]

@@ -70,7 +70,7 @@ def test_back_and_forward(app):
         ("forward", second, "50"),
     ):
         app.page.evaluate(
-            f"new Promise(done => {{ addEventListener('hashchange', () => done()); history.{move}() }})"
+            f"new Promise(done => {{ onhashchange = () => done(); history.{move}() }})"
         )
         assert (app.settle().picture, app.field("C").input_value()) == (picture, value)
 

@@ -22,7 +22,7 @@ def show(scene: Scene) -> None:
     scene.messages += [Message("warning", n.message) for n in table.notes if n.option == "encoding"]
     scene.board += _next_step(scene, table)
     remarks = [note.text for note in settings.data.notes if not note.offers]
-    scene.board += _reading(settings.files["table"], table, remarks)
+    scene.board += _reading(settings.files["table"], table, remarks, "encoding" in settings.given)
     scene.board += column_list(settings.files["table"], table, settings.values, scene.questions)
 
 
@@ -37,7 +37,10 @@ def instead_of_a_model(questions: Questions, files: Files) -> Html:
     except ValueError:
         return html.join(_unreadable(file, questions.given))
     questions.section = "view"  # for the list's own control
-    return html.join(column_list(file, table, values, questions), _reading(file, table, []))
+    return html.join(
+        column_list(file, table, values, questions),
+        _reading(file, table, [], "encoding" in questions.kept),
+    )
 
 
 def _choose(label: str, *, main: bool = False) -> Html:
@@ -100,9 +103,9 @@ def _next_step(scene: Scene, table: Table) -> list[Html]:
     return [tag("div", sentence, train, class_="next-step")]
 
 
-def _reading(file: File, table: Table, remarks: list[str]) -> Iterator[Html]:
+def _reading(file: File, table: Table, remarks: list[str], picked: bool) -> Iterator[Html]:
     # Once an encoding has been picked the chooser stays open, since the pick may be wrong too.
-    doubts = "encoding" in scene.settings.given or any(n.option == "encoding" for n in table.notes)
+    doubts = picked or any(note.option == "encoding" for note in table.notes)
     if doubts:
         yield from _encodings(file, table.options.encoding, doubtful=True)
     yield html.heading("First rows, as written")
