@@ -55,5 +55,8 @@ def main(only=""):
         for case in chosen:
             job = case.job("pyclassic", case.sample())
             Path(folder, "job.pickle").write_bytes(pickle.dumps(job))
+            if case is chosen[0]:
+                for _ in range(4):  # until the browser has optimised Pyodide's own code
+                    page.evaluate(RUN)
             there, (here,) = page.evaluate(RUN), alternate([job.prepare()], budget=0.5)
             tables.row(case.name, *map(tables.milliseconds, (there, here)), f"{there / here:.1f}")
