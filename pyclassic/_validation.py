@@ -125,13 +125,14 @@ def _check_all_text(cells: Labels) -> None:
 
 def encode_labels(y: Data, n_rows: int, *, min_classes: int = 2) -> tuple[Labels, Indices]:
     """Return the sorted classes, and each row's position among them."""
-    classes, codes = np.unique(check_labels(y, n_rows), return_inverse=True)
+    labels = check_labels(y, n_rows)
+    classes = np.unique(labels)  # with return_inverse it would sort every row
     if len(classes) < min_classes:
         raise ValueError(
             f"At least {min_classes} classes are needed, but y holds only one class: "
             f"{classes.tolist()[0]!r}."
         )
-    return classes, codes.astype(np.intp, copy=False)
+    return classes, classes.searchsorted(labels)
 
 
 def check_weights(sample_weight: Data, n_rows: int) -> Vector:

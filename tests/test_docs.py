@@ -45,7 +45,7 @@ def test_the_links_lead_to_files_and_to_the_functions_that_they_name(page):
         assert (page.parent / target).exists(), target
         if target.endswith(".py") and (name := re.fullmatch(r"`(?:\w+\.)?(\w+)`", words)):
             source = (page.parent / target).read_text("utf-8")
-            assert re.search(rf"\b(def|class) {name[1]}\b", source), (words, target)
+            assert re.search(rf"\b(def|class) {name[1]}\b|\n{name[1]} = ", source), (words, target)
 
 
 @pages_with(PAGE_LINK)

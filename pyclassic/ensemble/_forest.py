@@ -84,7 +84,7 @@ class Forest(TreeModel):
         # Even with every feature in play, bagged trees try them in a random order. Otherwise all
         # ties, which small nodes are full of, would go to the first, and inflate its importance.
         shuffle = self.bootstrap or limits.max_features < X.shape[1]
-        trees, together = [], max(1, BATCH // len(X))
+        trees, together = [], max(1, BATCH // len(X)) if shuffle else 1
         for first in range(0, len(seeds), together):
             batch = seeds[first : first + together].tolist()
             bags = [self._bag_weights(rows, targets) for rows in self._sampler.samples(batch)]

@@ -3,7 +3,8 @@
 In reading order:
 
     nodes      the nodes of one level, and the rows that reach each
-    cuts       sorting those rows, and summing on each side of a cut
+    orders     those rows, in the order of each feature
+    cuts       sums on each side of a cut
     criteria   how mixed a node is, and what a split gains
     split      the search for each node's best split
     chance     which features a node may try

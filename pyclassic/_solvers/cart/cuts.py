@@ -15,48 +15,6 @@ from pyclassic._typing import Indices, Mask, Matrix
 ONE = 2.0**61
 
 Fixed: TypeAlias = NDArray[np.int64]
-Ranks: TypeAlias = NDArray[np.unsignedinteger[Any]]
-
-
-def ranks_of(X: Matrix) -> Ranks:
-    """Replace each value by the number of distinct smaller values in its column."""
-    ranks = np.empty(X.shape[::-1], dtype=np.min_scalar_type(len(X)))
-    for rank, column in zip(ranks, X.T, strict=True):
-        values = np.ascontiguousarray(column)
-        order = values.argsort()  # need not be stable, as equal values get one rank
-        values = values.take(order)
-        rank[order[0]] = 0
-        rank[order[1:]] = (values[1:] != values[:-1]).cumsum()
-    return np.ascontiguousarray(ranks.T)
-
-
-class Sorter:
-    """Orders the entries of every node by rank, with one sort of plain integers.
-
-    A node of up to 2^b rows owns the next 2^b * n_ranks integers. An entry becomes the one at
-    rank * 2^b + (its place in the node), so after sorting, the low b bits say which entry it was.
-    """
-
-    def __init__(self, nodes: Nodes, n_ranks: int) -> None:
-        room = np.int64(1) << np.frexp(nodes.sizes - 1)[1]  # 2^b
-        owned = room << n_ranks.bit_length()
-        ends = np.add.accumulate(owned)
-        kind = np.uint32 if ends[-1] < 2**32 else np.int64  # the narrow kind sorts twice as fast
-        self.starts, self.room = nodes.spread(nodes.starts), nodes.spread(room.astype(kind))
-        self.places, self.low_bits = np.arange(len(nodes.rows)) - self.starts, self.room - 1
-        self.origins = (nodes.spread(ends - owned) + self.places).astype(kind, copy=False)
-
-    def __call__(self, ranks: Ranks) -> tuple[Indices, Mask]:
-        """For ranks (n_features, n_entries), return the order, and where the next one is equal."""
-        keys = ranks * self.room
-        keys += self.origins
-        keys.sort()
-        order = (keys & self.low_bits).astype(np.intp, copy=False)
-        order += self.starts
-        keys |= self.low_bits
-        tied = np.zeros(keys.shape, dtype=bool)
-        np.equal(keys[:, :-1], keys[:, 1:], out=tied[:, :-1])
-        return order, tied
 
 
 class Cuts:

@@ -11,6 +11,7 @@ import numpy as np
 from pyclassic._solvers.cart.chance import Keys, child_keys
 from pyclassic._solvers.cart.draft import Draft, Level
 from pyclassic._solvers.cart.nodes import Nodes
+from pyclassic._solvers.cart.orders import Presorted
 from pyclassic._solvers.cart.prune import Contenders, best_first, prune
 from pyclassic._solvers.cart.split import TIE, Splits, Splitter, scaled_weights
 from pyclassic._solvers.cart.tree import Tree
@@ -20,7 +21,8 @@ from pyclassic._typing import Matrix
 def grow(splitter: Splitter, weights: Matrix, seeds: Sequence[int] | None) -> list[Tree]:
     """Grow a tree for each row of `weights`, (n_trees, n_rows). A row of weight 0 takes no part.
 
-    With a seed for each tree, nodes try features in a random order; without, lowest first.
+    With a seed for each tree, nodes try features in a random order. Without, there must be only
+    one tree, whose nodes try every feature, lowest first.
     """
     criterion, limits = splitter.criterion, splitter.limits
     present = weights > 0
@@ -57,11 +59,14 @@ def grow_levels(splitter: Splitter, nodes: Nodes, keys: Keys | None, min_decreas
         if len(parents) == 0:
             break
         nodes, tree = nodes.select(is_open), tree[parents]
-        whole = tree_weight[tree]
-        fraction = limits.min_weight_fraction_leaf
-        splits = splitter.best_splits(
-            nodes, fraction * whole if fraction else None, None if keys is None else keys[parents]
-        )
+        if keys is not None:
+            features: Keys | Presorted = keys[parents]
+        elif not levels:
+            features = presorted = Presorted(splitter.ranks, nodes)
+        else:
+            presorted.hand_down(nodes, n_left=int(parents.searchsorted(len(is_open) // 2)))
+        whole, fraction = tree_weight[tree], limits.min_weight_fraction_leaf
+        splits = splitter.best_splits(nodes, fraction * whole if fraction else None, features)
 
         # A split that gains nothing is still made: on XOR, only the next one pays.
         decrease = np.maximum(splits.gain, 0) * (nodes.weight / whole)

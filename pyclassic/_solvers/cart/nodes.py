@@ -48,7 +48,7 @@ class Nodes:
     def blocks(self, size: int) -> Iterator[tuple[slice, "Nodes"]]:
         """Yield runs of nodes with under 2 * `size` entries. A larger node is a run by itself."""
         if len(self.rows) <= size:
-            yield slice(None), self
+            yield slice(0, None), self
             return
         begins_run = (np.diff(self.starts // size, prepend=-1) > 0) | (self.sizes > size)
         for first, stop in pairwise([*np.flatnonzero(begins_run), len(self.sizes)]):

@@ -1,8 +1,7 @@
 """The search for the best split of every node of a level.
 
-For each feature, sort each node's rows by that feature, and score a cut between each two
-neighbours that differ. Only the order of a feature's values matters, so they are replaced once by
-their ranks, and one sort of integers then orders all the nodes together.
+For each feature, take each node's rows in the order of that feature, and score a cut between each
+two neighbours that differ.
 
 Of equally good splits, the first feature tried wins, and then the lowest threshold.
 """
@@ -15,11 +14,11 @@ import numpy as np
 
 from pyclassic._solvers.cart.chance import Keys, shuffled_features
 from pyclassic._solvers.cart.criteria import Criterion
-from pyclassic._solvers.cart.cuts import ONE, Cuts, Ranks, Sides, Sorter, ranks_of
+from pyclassic._solvers.cart.cuts import ONE, Cuts, Sides
 from pyclassic._solvers.cart.nodes import Nodes
+from pyclassic._solvers.cart.orders import CELLS, Orders, Presorted, Ranks, ranks_of, sorted_afresh
 from pyclassic._typing import Indices, Matrix, Vector
 
-CELLS = 2**17  # cuts scored in one go: enough to hide the cost of a call, few enough for the cache
 TIE = 1e-9  # gains that differ by less than this fraction are equal but for rounding
 NO_GAIN = 1e-13  # and so are gains that differ by less than this fraction of the node's impurity
 
@@ -54,10 +53,12 @@ class Splitter:
         self.X, self.criterion, self.limits = X, criterion, limits
         self.ranks = ranks_of(X)
 
-    def best_splits(self, nodes: Nodes, min_weight: Vector | None, keys: Keys | None) -> Splits:
+    def best_splits(
+        self, nodes: Nodes, min_weight: Vector | None, features: Keys | Presorted
+    ) -> Splits:
         """Return each node's best split that leaves at least `min_weight` on both sides.
 
-        With `keys`, each node draws its features at random. Without, it tries them all in order.
+        `features` are all tried, if presorted; or else they are a key for each node's random draw.
         """
         # An entry's own arrays count as a second feature. The other bound is for the table of
         # shuffled features, when they are very many.
@@ -65,10 +66,12 @@ class Splitter:
         found = []
         for run, block in nodes.blocks(size):
             least = None if min_weight is None else min_weight[run]
-            if keys is None:
-                found.append(self.best_among(None, block, least))
+            if isinstance(features, Presorted):
+                start = nodes.starts.item(run.start)
+                orders = features.of(slice(start, start + len(block.rows)))
+                found.append(self.best_in(orders, block, least))
             else:
-                found.append(self.best_of_draw(keys[run], block, least))
+                found.append(self.best_of_draw(features[run], block, least))
         if len(found) == 1:
             return found[0]
         return Splits(*map(np.concatenate, zip(*found, strict=True)))
@@ -89,13 +92,17 @@ class Splitter:
                 kept[stuck] = new
         return best
 
-    def best_among(
-        self, features: Indices | None, nodes: Nodes, min_weight: Vector | None
-    ) -> Splits:
-        """Return the best splits on `features`, (n_tried, n_nodes), or on all if that is None."""
-        n_entries, every_node = len(nodes.rows), np.arange(len(nodes.sizes))
-        node_of, noise = nodes.spread(every_node), NO_GAIN * nodes.impurity
-        for first, order, gains in self.scored_cuts(features, nodes, min_weight):
+    def best_among(self, features: Indices, nodes: Nodes, min_weight: Vector | None) -> Splits:
+        """Return the best splits on `features`, (n_tried, n_nodes)."""
+        orders = sorted_afresh(self.ranks_at(features, nodes), nodes, len(self.X))
+        best = self.best_in(orders, nodes, min_weight)
+        return best._replace(feature=features[best.feature, np.arange(len(nodes.sizes))])
+
+    def best_in(self, orders: Iterator[Orders], nodes: Nodes, min_weight: Vector | None) -> Splits:
+        """Return the best splits. Each `feature` is a place in the list of those tried."""
+        n_entries = len(nodes.rows)
+        node_of, noise = nodes.spread(np.arange(len(nodes.sizes))), NO_GAIN * nodes.impurity
+        for first, order, gains in self.scored_cuts(orders, nodes, min_weight):
             top = np.maximum.reduceat(np.maximum.reduce(gains), nodes.starts)
             good_enough = top - (TIE * np.abs(top) + noise)
             # Cells are numbered by feature and then by threshold: the lowest good one wins.
@@ -109,11 +116,10 @@ class Splitter:
                 better = good_enough > gain
                 for kept, new in zip((tried, below, above, gain), found, strict=True):
                     np.copyto(kept, new, where=better)
-        feature = tried if features is None else features[tried, every_node]
-        return Splits(feature, nodes.rows[below], nodes.rows[above], gain)
+        return Splits(tried, nodes.rows[below], nodes.rows[above], gain)
 
     def scored_cuts(
-        self, features: Indices | None, nodes: Nodes, min_weight: Vector | None
+        self, orders: Iterator[Orders], nodes: Nodes, min_weight: Vector | None
     ) -> Iterator[tuple[int, Indices, Matrix]]:
         """Score every cut, a few features at a time. Yield (first, order, gains).
 
@@ -121,8 +127,8 @@ class Splitter:
         it, and gains[i, j] is the gain of a cut after order[i, j], or -inf if that is not allowed.
         """
         shares = nodes.weights / nodes.spread(nodes.weight) * ONE
-        gains_of, sort = self.criterion.gains(nodes, shares), Sorter(nodes, len(self.X))
-        n_left = sort.places + 1
+        gains_of = self.criterion.gains(nodes, shares)
+        n_left = np.arange(1, len(shares) + 1) - nodes.spread(nodes.starts)
         n_right = nodes.spread(nodes.sizes) - n_left
         too_few = np.minimum(n_left, n_right) < self.limits.min_samples_leaf
         # Where rows weigh the same, the weight on each side does not depend on their order.
@@ -132,10 +138,7 @@ class Splitter:
         else:
             even_left, even_right = n_left * shares, n_right * shares + 1
 
-        ranks = self.ranks_at(features, nodes)
-        step = max(1, CELLS // len(nodes.rows))
-        for first in range(0, len(ranks), step):
-            order, tied = sort(ranks[first : first + step])
+        for first, order, tied in orders:
             cuts = Cuts(order, tied | too_few)
             left, right = weight_sides(cuts) if uneven else map(cuts.at, (even_left, even_right))
             gains = gains_of(cuts, left, right)
@@ -158,15 +161,8 @@ class Splitter:
         middle = low / 2 + high / 2  # low + high could overflow
         return np.where(middle < high, middle, low)  # between adjacent doubles it can round up
 
-    def ranks_at(self, features: Indices | None, nodes: Nodes) -> Ranks:
+    def ranks_at(self, features: Indices, nodes: Nodes) -> Ranks:
         """Return each entry's rank in each feature that its node tries: (n_tried, n_entries)."""
-        if features is None:
-            ranks = np.empty((self.X.shape[1], len(nodes.rows)), dtype=self.ranks.dtype)
-            step = 1 + CELLS // len(ranks)
-            for first in range(0, len(nodes.rows), step):  # transposed in pieces that fit the cache
-                piece = slice(first, first + step)
-                ranks[:, piece] = self.ranks.take(nodes.rows[piece], axis=0).T
-            return ranks
         cells: Indices = nodes.spread(features)
         cells += nodes.rows * self.X.shape[1]
         return self.ranks.take(cells, mode="clip")
@@ -183,7 +179,8 @@ def candidate_costs(
     least = np.ldexp([min_weight], -exponent)
     candidates: list[tuple[Vector, Vector]] = []
     splitter = Splitter(X, criterion, limits)
-    for _, orders, gains in splitter.scored_cuts(None, node, least):
+    every_feature = sorted_afresh(splitter.ranks.T, node, len(X))
+    for _, orders, gains in splitter.scored_cuts(every_feature, node, least):
         for order, gain in zip(orders, gains, strict=True):
             cuts = np.flatnonzero(gain > -np.inf)
             feature = np.full(len(cuts), len(candidates))
