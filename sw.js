@@ -8,6 +8,7 @@
 const ROOT = registration.scope;
 const CACHE = `pyclassic ${ROOT}`; // several sites may share one origin
 const SNAPSHOT = `${ROOT}snapshot`;
+const COMPILED = "pyclassic compiled"; // static/boot_cache.py fills it
 const FILE_LIST = "static/files.json";
 
 let current; // a promise of a Map from address to {type, bytes}, or of undefined if there is none
@@ -110,7 +111,8 @@ async function answer(request) {
   if (address === "is-outdated") return Response.json(Boolean(await refreshing));
   const file = (await stored())?.get(address);
   if (file) return new Response(file.bytes, { headers: { "Content-Type": file.type } });
-  return (await caches.match(url, { cacheName: CACHE })) ?? fetch(request);
+  const kept = (cacheName) => caches.match(url, { cacheName });
+  return (await kept(COMPILED)) ?? (await kept(CACHE)) ?? fetch(request);
 }
 
 addEventListener("install", (event) => event.waitUntil(refresh().then(() => skipWaiting())));

@@ -123,7 +123,7 @@ def start_up(browser: Any, url: str) -> None:
             app, marks = _visit(context, url + "ours/")
             first.append(marks)
             app.page.wait_for_function("() => navigator.serviceWorker.controller")
-            app.page.wait_for_timeout(2000)
+            app.wait_for_compiled_code()
             app.page.close()
             again.append(_visit(context, url + "ours/")[1]["live"])
     base = median(plain)

@@ -7,6 +7,7 @@ from importlib.machinery import ExtensionFileLoader
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import boot_cache
 import code_cache
 import js
 import pyodide_js
@@ -73,6 +74,7 @@ async def hold_lock(name: str) -> None:
 
 async def rest() -> None:
     await code_cache.save()
+    await boot_cache.save()
 
 
 async def frame(request: str) -> Any:

@@ -98,6 +98,17 @@ class App:
         self.page.wait_for_selector(SETTLED, state="attached")
         return self
 
+    def wait_for_compiled_code(self):
+        """Returns the address of the standard library, which is the last thing to be stored."""
+        return self.page.evaluate("""async () => {
+            for (let waited = 0; waited < 120_000; waited += 100) {
+                const [request] = await (await caches.open("pyclassic compiled")).keys();
+                if (request) return request.url;
+                await new Promise(done => setTimeout(done, 100));
+            }
+            throw new Error("no compiled code was stored");
+        }""")
+
     def field(self, key):
         """The field of a link key, unfolded if it was folded away."""
         field = self.page.locator(f"[name={key}]")

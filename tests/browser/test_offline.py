@@ -2,6 +2,7 @@
 
 import io
 import shutil
+import zipfile
 
 import openpyxl
 import pytest
@@ -62,6 +63,17 @@ def test_everything_works_offline_after_one_visit(visit, folder):
     book.save(file)
     for name, content in (("sizes.xlsx", file.getvalue()), ("sizes.csv", TABLE)):
         assert choose(app, name, content).state == "ready" and "height" in app.text("#board")
+
+
+def test_a_return_visit_starts_from_a_compiled_standard_library(visit, folder):
+    with harness.static_site(folder) as url:
+        app = first_visit(visit, url)
+        scores, address = app.scores, app.wait_for_compiled_code()
+        with app.page.expect_response(address) as served:
+            app.page.reload()
+        assert app.settle().scores == scores
+        names = zipfile.ZipFile(io.BytesIO(served.value.body())).namelist()
+        assert {"asyncio/tasks.py", "asyncio/tasks.pyc"} <= set(names)
 
 
 def test_a_new_release_arrives_whole_and_keeps_the_table_and_settings(visit, folder):
