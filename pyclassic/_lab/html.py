@@ -1,5 +1,6 @@
 """Builds HTML in which plain text can only ever be text: all but `Html` itself is escaped."""
 
+import functools
 import html
 import math
 import re
@@ -182,6 +183,7 @@ _OUTLINES = {
 }
 
 
+@functools.lru_cache(maxsize=256)
 def swatch(shape: str, colour: str, *, hollow: bool = False) -> Html:
     """A small picture of a marker, a kind of line ("-", "--", ":") or an "area"."""
     stroked = hollow or ("Z" not in _OUTLINES[shape] and shape != "o")

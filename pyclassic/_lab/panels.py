@@ -1,6 +1,7 @@
 """The HTML of the page's fixed parts: tabs, scores, messages, legend and drawing tools."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import functools
+from collections.abc import Iterable, Mapping
 
 from pyclassic._lab import html
 from pyclassic._lab.edits import can_add
@@ -10,7 +11,8 @@ from pyclassic._lab.scene import LegendEntry, Scene, View
 from pyclassic._lab.scores import SCORES, Scores
 
 
-def tabs(views: Sequence[View], showing: View) -> Html:
+@functools.lru_cache(maxsize=16)
+def tabs(views: tuple[View, ...], showing: View) -> Html:
     def listed(menu: str) -> list[Html]:
         return [
             html.button(view.title, {"view": view.key}, pressed=view is showing, data_view=view.key)

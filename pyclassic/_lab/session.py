@@ -176,7 +176,7 @@ def _choose_view(settings: Settings, asked: Questions, reply: Reply) -> View:
     asked.fields.clear()  # the tabs stand for this control
     asked.section = "view"
     view = next(view for view in views if view.key == key)
-    reply.parts["tabs"] = panels.tabs(views, view)
+    reply.parts["tabs"] = panels.tabs(tuple(views), view)
     return view
 
 

@@ -37,9 +37,9 @@ class Grid:
             answers: Labels | None = getattr(estimator, short_cut)(seen.xs, seen.ys)
             if answers is not None:
                 return answers
-        points = np.column_stack([axis.ravel() for axis in np.meshgrid(self.xs, self.ys)])
+        points = np.column_stack([axis.ravel() for axis in np.meshgrid(seen.xs, seen.ys)])
         starts = range(0, len(points), _POINTS_AT_ONCE)
-        parts = [getattr(model, method)(points[i : i + _POINTS_AT_ONCE]) for i in starts]
+        parts = [getattr(estimator, method)(points[i : i + _POINTS_AT_ONCE]) for i in starts]
         return np.concatenate(parts).reshape(len(self.ys), len(self.xs), *parts[0].shape[1:])
 
     def along_thresholds(self, model: Any) -> "Grid":

@@ -5,26 +5,38 @@ anything, which a picture that follows the hand cannot spare. These never move t
 """
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 import contourpy
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.transforms import IdentityTransform, TransformedPath
 
 from pyclassic._typing import Data, Indices, Matrix, Vector
 from pyclassic.plotting._style import Theme, blend, class_colour, class_marker
 
 _EQUAL_INK = {"o": 1.0, "s": 0.9, "D": 0.85, "*": 1.5}  # of one size, markers do not look alike
+_ANY_OUTLINE = TransformedPath(Path.unit_rectangle(), IdentityTransform())
+
+Mark = TypeVar("Mark", bound=Artist)
+
+
+def _add(ax: Axes, mark: Mark) -> Mark:
+    """For a mark with no clip path, add_artist works out the axes' box anew: a tenth of a frame."""
+    mark.set_clip_path(_ANY_OUTLINE)
+    ax.add_artist(mark)
+    mark.set_clip_path(None)
+    mark.set_clip_box(ax.bbox)
+    return mark
 
 
 def line(ax: Axes, x: Data, y: Data, colour: str, width: float = 1.6, **style: Any) -> Line2D:
     """A line through the points. A NaN breaks it, so one call can draw many segments."""
-    artist = Line2D(x, y, color=colour, linewidth=width, **{"zorder": 3, **style})
-    ax.add_artist(artist)
-    return artist
+    return _add(ax, Line2D(x, y, color=colour, linewidth=width, **{"zorder": 3, **style}))
 
 
 def segments(ax: Axes, starts: Matrix, ends: Matrix, colour: str, **style: Any) -> Line2D:
@@ -63,9 +75,7 @@ def class_dots(
 
 
 def area(ax: Axes, path: Path, colour: str, **style: Any) -> PathPatch:
-    artist = PathPatch(path, facecolor=colour, linewidth=0, **{"zorder": 1, **style})
-    ax.add_artist(artist)
-    return artist
+    return _add(ax, PathPatch(path, facecolor=colour, linewidth=0, **{"zorder": 1, **style}))
 
 
 def boxes(ax: Axes, corners: Data, colour: str, **style: Any) -> PathPatch:

@@ -4,7 +4,6 @@ One request is in flight at a time. Whatever happens meanwhile is merged into th
 newest input always wins and no queue builds up.
 """
 
-import asyncio
 import json
 
 import address
@@ -40,7 +39,7 @@ class Driver:
         self._stamps: list[float] = []  # when each input that has not yet been answered happened
         self._from_outside, self._coarse, self._owes_entry = True, False, False
         self._stopped = ""  # why, if nothing should be trained until the user asks
-        self._wanted, self._wake = True, asyncio.Event()
+        self._wanted, self._wake = True, window.Promise.withResolvers()
         self._sent, self._flying, self._started = 0, False, False
 
     def change(
@@ -67,7 +66,7 @@ class Driver:
 
     def redraw(self) -> None:
         self._wanted, self.idle = True, False
-        self._wake.set()
+        self._wake.resolve()
         if self._started:
             set_state("busy")
 
@@ -106,8 +105,8 @@ class Driver:
             try:
                 for prepare in self.on_start:
                     await prepare()
-                while True:
-                    await self._serve()
+                # As a promise, it resumes at once. asyncio would wait for a timer, twice a frame.
+                raise EngineError(await window.Promise.resolve(self._serve()))
             except EngineError as error:
                 if self.engine.generation == generation:  # not our doing
                     window.console.error(str(error))
@@ -120,10 +119,18 @@ class Driver:
                 if self._stopped:
                     self._say_stopped()
 
-    async def _serve(self) -> None:
+    async def _serve(self) -> str:
+        """Answer input for as long as the worker lives. Returns why it ended."""
+        try:
+            while True:
+                await self._answer()
+        except EngineError as error:
+            return str(error)
+
+    async def _answer(self) -> None:
         while not self._wanted:
-            self._wake.clear()
-            await self._wake.wait()
+            self._wake = window.Promise.withResolvers()
+            await self._wake.promise
         request, stamps = self._take_request(), self._stamps
         self._stamps, self._sent, self._flying = [], self._sent + 1, True
         try:
