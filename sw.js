@@ -104,11 +104,25 @@ async function refresh() {
 }
 
 let refreshing = Promise.resolve(false);
+let hurry = () => {};
+
+// Checking every file would slow the page's start, so it waits until the page asks. One that never
+// does is broken, and needs the next release most of all.
+function refreshSoon() {
+  hurry();
+  const asked = new Promise((resolve) => setTimeout((hurry = resolve), 20_000));
+  refreshing = Promise.all([refreshing, asked]).then(refresh)
+    .catch((error) => console.info("Kept as it is:", error));
+  return refreshing;
+}
 
 async function answer(request) {
   const url = request.url.replace(/[?#].*/, "");
   const address = url.startsWith(ROOT) ? url.slice(ROOT.length) || "index.html" : null;
-  if (address === "is-outdated") return Response.json(Boolean(await refreshing));
+  if (address === "is-outdated") {
+    hurry();
+    return Response.json(Boolean(await refreshing));
+  }
   const file = (await stored())?.get(address);
   if (file) return new Response(file.bytes, { headers: { "Content-Type": file.type } });
   const kept = (cacheName) => caches.match(url, { cacheName });
@@ -118,9 +132,6 @@ async function answer(request) {
 addEventListener("install", (event) => event.waitUntil(refresh().then(() => skipWaiting())));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("fetch", (event) => {
-  if (event.request.mode === "navigate") {
-    refreshing = refreshing.then(refresh).catch((error) => console.info("Kept as it is:", error));
-    event.waitUntil(refreshing);
-  }
+  if (event.request.mode === "navigate") event.waitUntil(refreshSoon());
   event.respondWith(answer(event.request));
 });

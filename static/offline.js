@@ -20,9 +20,10 @@ try {
     });
   }
 
-  // Only once the first picture is up, so that keeping a copy does not slow it down.
+  // Only once the first picture is up, so that keeping or checking a copy does not slow it down.
   new MutationObserver((_, observer) => {
     observer.disconnect();
+    if (navigator.serviceWorker.controller) fetch("is-outdated").catch(console.info);
     navigator.serviceWorker.register("sw.js").catch((error) => console.info(error));
   }).observe(document.body, { attributeFilter: ["data-live"] });
 } catch {

@@ -102,3 +102,8 @@ def test_a_new_release_arrives_whole_and_keeps_the_table_and_settings(visit, fol
         edit(third)
         assert reload_and_count_new_files() == 3
         assert (app.link, app.scores) == (link, scores)
+
+        # A visit that is no reload starts from the copy, and then hears of the next release.
+        (folder / "static/icon.svg").write_bytes((ROOT / "static/icon.svg").read_bytes() + b"\n")
+        later = harness.App(app.page.context.new_page(), url).load()
+        later.page.get_by_text("A new version has arrived").wait_for(timeout=15_000)
