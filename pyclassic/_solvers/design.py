@@ -55,6 +55,7 @@ class Design:
     def coefficients(self, beta: Matrix) -> tuple[Matrix, Vector]:
         """Turn beta, (..., p), into the caller's w, (..., n_features), and b, (...)."""
         with np.errstate(all="ignore"):
+            # Dividing first keeps a tiny column's coefficient from underflowing.
             w = beta[..., : self.rank] @ (self.basis.T / self.scale)
             b = beta[..., self.rank :].sum(axis=-1) - w @ self.offset
         if not (np.isfinite(w).all() and np.isfinite(b).all()):
