@@ -19,7 +19,7 @@ from tests.shared import ROOT
 
 BASELINE = Path(os.environ.get("PYCLASSIC_BASELINE", ROOT.parent / "shared" / "baseline"))
 VIEWPORT = {"width": 1540, "height": 900}  # which makes our picture about 640 by 560 pixels
-VISITS, ROUNDS = 3, 4
+VISITS, ROUNDS = 7, 8
 
 C_VALUES = [0.5, 1, 2, 5, 10, 20, 3, 7]
 FRAMES = [  # what, link, the field that moves, its values, target

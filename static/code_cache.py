@@ -40,6 +40,8 @@ async def install() -> None:
 
 def _code(source: bytes, path: str, compile_it: Callable[[], CodeType]) -> CodeType:
     wanted = source_hash(source)
+    if path in _unsaved and _unsaved[path][0] == wanted:  # zipimport compiles each module twice
+        return _unsaved[path][1]
     known, marshalled = _compiled.get(path, (b"", b""))
     if known == wanted:
         code: CodeType = marshal.loads(marshalled)
