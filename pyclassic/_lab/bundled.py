@@ -12,12 +12,21 @@ from pyclassic._lab.dataset import Dataset, Files, Source
 from pyclassic._lab.questions import Questions
 
 
-def _real(key: str, title: str, load: Callable[[], Any], **details: Any) -> Source:
+def _real(
+    key: str,
+    title: str,
+    load: Callable[[], Any],
+    target: str,
+    regression: bool = False,
+    **details: Any,
+) -> Source:
+    details["targets"] = (target,)
+
     @functools.cache
     def everything() -> Dataset:
         bunch = load()
         rows, features = np.arange(len(bunch.data)), tuple(map(str, bunch.feature_names))
-        if "targets" in details:
+        if regression:
             return Dataset("regression", bunch.data, bunch.target, rows, features, **details)
         classes = tuple(map(str, bunch.target_names))
         return Dataset(
@@ -32,37 +41,37 @@ def _real(key: str, title: str, load: Callable[[], Any], **details: Any) -> Sour
         kept = questions.ask(Subset("keep", "Classes", everyone, labels=data.classes, at_least=2))
         return data.take(np.flatnonzero(np.isin(data.y, kept)))
 
-    return Source(key, title, "Amounts, real" if "targets" in details else "Classes, real", read)
+    return Source(key, title, "Amounts, real" if regression else "Classes, real", read)
 
 
 BUNDLED = (
     _real(
-        "iris", "Iris", datasets.load_iris, shown=(2, 3),
+        "iris", "Iris", datasets.load_iris, "species", shown=(2, 3),
         about="150 flowers measured by Anderson, as published by Fisher in 1936.",
     ),
     _real(
-        "watermelon", "Watermelon 3.0α", datasets.load_watermelon,
+        "watermelon", "Watermelon 3.0α", datasets.load_watermelon, "quality",
         about="The 17 melons of Zhou Zhihua’s Machine Learning.",
     ),
     _real(
-        "penguins", "Penguins", datasets.load_penguins,
+        "penguins", "Penguins", datasets.load_penguins, "species",
         about="Palmer Station’s penguins, from Horst, Hill and Gorman.",
     ),
     _real(
-        "wine", "Wine", datasets.load_wine, shown=(0, 6),
+        "wine", "Wine", datasets.load_wine, "cultivar", shown=(0, 6),
         about="178 wines of three cultivars, from Forina and others.",
     ),
     _real(
-        "breast_cancer", "Breast cancer", datasets.load_breast_cancer, shown=(20, 27),
+        "breast_cancer", "Breast cancer", datasets.load_breast_cancer, "diagnosis", shown=(20, 27),
         about="569 biopsies, from Wolberg, Street and Mangasarian.",
     ),
     _real(
-        "digits", "Digits", datasets.load_digits, shown=(21, 42), use_all=True,
+        "digits", "Digits", datasets.load_digits, "digit", shown=(21, 42), use_all=True,
         about="1,797 handwritten digits of 8 by 8 pixels, from Alpaydin and Kaynak.",
     ),
     _real(
         "diabetes", "Diabetes", lambda: datasets.load_diabetes(scaled=False),
-        shown=(2,), targets=("progression after a year",),
+        "progression after a year", regression=True, shown=(2,),
         about="442 patients, from Efron, Hastie, Johnstone and Tibshirani.",
     ),
 )  # fmt: skip

@@ -74,8 +74,8 @@ def _handle(entry: LegendEntry) -> Line2D:
         [],
         [],
         linestyle="none",
-        marker="s" if entry.shape == "area" else entry.shape,
-        markersize=8,
+        marker={"area": "s", "ring": "o"}.get(entry.shape, entry.shape),
+        markersize=12 if entry.shape == "ring" else 8,
         color=entry.colour,
         markerfacecolor="none" if entry.hollow else entry.colour,
     )

@@ -164,6 +164,7 @@ def table(
 # The markers of the pictures, as SVG outlines in a box from -6 to 6.
 _OUTLINES = {
     "o": "M-4.6 0a4.6 4.6 0 1 0 9.2 0a4.6 4.6 0 1 0-9.2 0",
+    "ring": "M-5.6 0a5.6 5.6 0 1 0 11.2 0a5.6 5.6 0 1 0-11.2 0M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
     "^": "M0-5 5 4.5H-5Z",
     "s": "M-4-4H4V4H-4Z",
     "D": "M0-5.5 5.5 0 0 5.5-5.5 0Z",
@@ -185,7 +186,7 @@ _OUTLINES = {
 
 @functools.lru_cache(maxsize=256)
 def swatch(shape: str, colour: str, *, hollow: bool = False) -> Html:
-    """A small picture of a marker, a kind of line ("-", "--", ":") or an "area"."""
+    """A small picture of a marker, a kind of line ("-", "--", ":"), a "ring" or an "area"."""
     stroked = hollow or ("Z" not in _OUTLINES[shape] and shape != "o")
     paint = {"fill": "none", "stroke": colour, "stroke_width": 1.7} if stroked else {"fill": colour}
     outline = tag("path", d=_OUTLINES[shape], **paint)

@@ -1,4 +1,4 @@
-"""What stands round the model: the steps before it, and the schemes that wrap it."""
+"""What stands around the model: the steps before it, and the schemes that wrap it."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -158,7 +158,7 @@ def ring(
     dots(
         ax, points, "none", colour, size=size * 1.55 + 3, markeredgewidth=size / 6, gid=gid or label
     )
-    scene.key(label, "o", colour, hollow=True)
+    scene.key(label, "ring", colour, hollow=True)
 
 
 def mark_point(scene: Scene, ax: Axes, place: Vector, label: str = "chosen point") -> None:
