@@ -139,3 +139,9 @@ def test_lda_matches(n_rows, n_features, priors, use_priors):
     names = ["coef_", "intercept_", "means_", "priors_", "xbar_", "explained_variance_ratio_"]
     assert_same_model(ours, theirs, names, atol=1e-9)
     assert_allclose(abs(ours.transform(X)), abs(theirs.transform(X)), atol=1e-9)
+
+
+def test_lda_shares_scikit_learns_covariance():
+    X, y = datasets.load_wine(return_X_y=True)
+    theirs = discriminant_analysis.LinearDiscriminantAnalysis(store_covariance=True).fit(X, y)
+    assert_allclose(LinearDiscriminantAnalysis().fit(X, y).covariance_, theirs.covariance_)

@@ -12,7 +12,7 @@ from imblearn.pipeline import make_pipeline as make_resampling_pipeline
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import loguniform
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.svm import SVC
+from sklearn.svm import SVC, OneClassSVM
 
 from tests.shared import data_file
 
@@ -402,3 +402,32 @@ def test_pandas_own_missing_value_is_missing():
     assert prepare.fit_transform(frame).tolist() == [[1, 1, 0], [2, 0, 1], [3, 1, 0]]
     with pytest.raises(ValueError, match=r"missing from X: \['s'\]"):
         prepare.transform(frame[["n"]])
+
+
+@pytest.mark.parametrize("name", ["KFold", "StratifiedKFold", "LeaveOneOut", "ShuffleSplit"])
+def test_splitters_count_and_print_themselves(name):
+    agree(lambda library: getattr(library, name)().get_n_splits(*IRIS))
+    assert repr(getattr(OURS, name)()) == repr(getattr(THEIRS, name)())
+
+
+def test_a_pipeline_passes_on_every_method_of_its_last_step():
+    X, y = IRIS[0][:130], IRIS[1][:130]
+
+    def run(library):
+        def after_scaling(last):
+            return library.make_pipeline(library.StandardScaler(), last)
+
+        scaler = after_scaling(library.StandardScaler(with_std=False)).fit(X)
+        return [
+            after_scaling(OneClassSVM(nu=0.2)).fit_predict(X),
+            after_scaling(OneClassSVM(nu=0.2)).fit(X).score_samples(X),
+            after_scaling(LogisticRegression()).fit(X, y).predict_log_proba(X),
+            scaler.inverse_transform(X),
+        ]
+
+    agree(run)
+    ours, theirs = (
+        make(OURS.StandardScaler(), SMOTE(random_state=0)).fit_resample(X, y)
+        for make in (OURS.make_pipeline, make_resampling_pipeline)
+    )
+    assert_same(ours, theirs)

@@ -4,6 +4,7 @@ It breaks ties at random and works in float32, so the problems have float32 valu
 limits that make equal splits unlikely.
 """
 
+import re
 import tracemalloc
 
 import numpy as np
@@ -130,3 +131,27 @@ def test_peak_memory_is_within_six_times_the_input(criterion):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 6 * X.nbytes
+
+
+def test_out_of_bag_votes_come_from_the_trees_that_missed_the_row():
+    X, y = load_iris(return_X_y=True)
+    forest = pyclassic.ensemble.RandomForestClassifier(30, oob_score=True, random_state=0).fit(X, y)
+    votes = np.array([tree.predict_proba(X) for tree in forest.estimators_])
+    missed = np.array([~np.isin(np.arange(len(y)), drawn) for drawn in forest.estimators_samples_])
+    expected = (votes * missed[..., None]).sum(axis=0) / missed.sum(axis=0)[:, None]
+    assert_allclose(forest.oob_decision_function_, expected)
+    assert forest.oob_score_ == np.mean(expected.argmax(axis=1) == y)
+
+
+@pytest.mark.parametrize("kind", ["DecisionTreeClassifier", "DecisionTreeRegressor"])
+def test_graphviz_fills_nodes_with_scikit_learns_colours(kind):
+    X, y = load_iris(return_X_y=True)
+
+    def colours(library):
+        tree = getattr(library, kind)(max_depth=2).fit(X[:, 3:], y)
+        text = library.export_graphviz(tree, filled=True)
+        return [list(bytes.fromhex(rgb)) for rgb in re.findall(r'fillcolor="#(\w{6})"', text)]
+
+    ours, theirs = colours(pyclassic.tree), colours(sklearn.tree)
+    assert len(ours) == 5
+    assert_allclose(ours, theirs, atol=1)  # it truncates, where we round

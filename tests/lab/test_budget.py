@@ -1,0 +1,43 @@
+"""A fit that would not suit a browser is refused before it starts, with a way on that works."""
+
+import pytest
+
+from pyclassic._lab.settings import Settings
+from tests.lab.driving import Page
+from tests.tables.helpers import as_csv
+
+
+def many_classes(n_classes, n_features):
+    header = [*(f"x{j}" for j in range(n_features)), "kind"]
+    rows = [
+        [*((i * (j + 3) ** 2 % 97) / 2 for j in range(n_features)), f"k{i % n_classes}"]
+        for i in range(8 * n_classes)
+    ]
+    return "kinds.csv", as_csv([header, *rows]).encode()
+
+
+def many_rows(n_rows):
+    rows = [[i % 97 / 2, i % 89 / 2, "no" if i % 97 < 80 else "yes"] for i in range(n_rows)]
+    return "long.csv", as_csv([["a", "b", "kind"], *rows]).encode()
+
+
+@pytest.mark.parametrize(
+    ("link", "table", "reason"),
+    [
+        ("model=svc", (many_rows, 28_000), "at most 20,000 training rows, and here are 21,000"),
+        ("model=svc&remedy=over", (many_rows, 20_000), "at most 20,000 training rows"),
+        ("model=forest&n_estimators=500&max_depth=2", (many_rows, 28_000), "500 trees of 21,000"),
+        ("model=logistic", (many_classes, 60, 45), "need a Hessian"),
+        ("model=svc", (many_classes, 50, 2), "1,225 two-class models"),
+        ("model=lda&multiclass=ecoc&code=exhaustive", (many_classes, 12, 2), "2,047 two-class"),
+    ],
+)
+def test_refused_untrained_and_the_first_offer_works(link, table, reason, monkeypatch):
+    make, *shape = table
+    with monkeypatch.context() as patch:
+        patch.setattr(Settings, "build", lambda _: pytest.fail("training began"))
+        page = Page(f"{link}&view=picture", make(*shape))
+    refusal = page.reply.messages[0]
+    assert page.reply.failed and reason in refusal.text
+    _, changes = refusal.offers[0]
+    assert not page.set(**changes).reply.failed
