@@ -40,6 +40,11 @@ const plot = document.getElementById("plot");
 const pixels = plot.getContext("2d").getImageData(0, 0, plot.width, plot.height).data;
 return new Set(new Uint32Array(pixels.buffer)).size;
 """
+IS_KEPT = """
+const [done] = arguments;
+caches.open("pyclassic compiled").then((cache) => cache.keys())
+  .then((kept) => done(kept.length > 0 && navigator.serviceWorker.controller !== null));
+"""
 # Catches the file on its way to the browser's downloads.
 EXPORT = """
 const [name, done] = arguments, blobs = new Map(), create = URL.createObjectURL;
@@ -134,3 +139,13 @@ def test_tables_are_opened(visitor, tmp_path):
         visitor.wait_for(lambda name=table.name: visitor.text("#kept-name") == name)
         visitor.settle()
         assert "수박" in visitor.text("main")
+
+
+def test_a_return_visit_starts_from_what_was_kept(visitor):
+    visitor.run(FOLLOW, "data=iris&model=tree")
+    visitor.settle()
+    scores = visitor.run(SCORES)
+    visitor.wait_for(lambda: visitor.window.execute_async_script(IS_KEPT))
+    visitor.window.refresh()
+    visitor.settle()
+    assert visitor.run(SCORES) == scores

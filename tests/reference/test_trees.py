@@ -155,3 +155,11 @@ def test_graphviz_fills_nodes_with_scikit_learns_colours(kind):
     ours, theirs = colours(pyclassic.tree), colours(sklearn.tree)
     assert len(ours) == 5
     assert_allclose(ours, theirs, atol=1)  # it truncates, where we round
+
+
+@pytest.mark.parametrize("kind", ["DecisionTreeClassifier", "DecisionTreeRegressor"])
+def test_the_sizes_of_a_tree(kind):
+    X, y = load_iris(return_X_y=True)
+    ours, theirs = (getattr(p, kind)(max_depth=2).fit(X, y) for p in (pyclassic.tree, sklearn.tree))
+    for name in ("node_count", "n_leaves", "max_depth", "n_features", "n_outputs", "max_n_classes"):
+        assert getattr(ours.tree_, name) == getattr(theirs.tree_, name)

@@ -48,6 +48,10 @@ class Tree:
     def n_outputs(self) -> int:
         return int(self.value.shape[1])
 
+    @property
+    def max_n_classes(self) -> int:
+        return int(self.value.shape[2])
+
     @cached_property
     def children_left(self) -> Indices:
         return self._children(0)
