@@ -8,7 +8,7 @@ import numpy as np
 
 from pyclassic import datasets
 from pyclassic._lab.controls import Subset
-from pyclassic._lab.dataset import Dataset, Files, Source
+from pyclassic._lab.dataset import Dataset, Files, Source, Task
 from pyclassic._lab.questions import Questions
 
 
@@ -20,18 +20,15 @@ def _real(
     regression: bool = False,
     **details: Any,
 ) -> Source:
-    details["targets"] = (target,)
+    task: Task = "regression" if regression else "classification"
+    targets = (target,)
 
     @functools.cache
     def everything() -> Dataset:
         bunch = load()
         rows, features = np.arange(len(bunch.data)), tuple(map(str, bunch.feature_names))
-        if regression:
-            return Dataset("regression", bunch.data, bunch.target, rows, features, **details)
-        classes = tuple(map(str, bunch.target_names))
-        return Dataset(
-            "classification", bunch.data, bunch.target, rows, features, classes, **details
-        )
+        classes = () if regression else tuple(map(str, bunch.target_names))
+        return Dataset(task, bunch.data, bunch.target, rows, features, classes, targets, **details)
 
     def read(questions: Questions, _: Files) -> Dataset:
         data = everything()

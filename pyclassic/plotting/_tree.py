@@ -62,7 +62,7 @@ def plot_tree(
     classes = []
     if classifies and tree.n_outputs == 1 and class_names is not None and class_names is not False:
         names = None if class_names is True else class_names
-        classes = checked_names(names, "class_names", tree.value.shape[2], "y[{}]")
+        classes = checked_names(names, "class_names", tree.max_n_classes, "y[{}]")
     depths = {node: depth for node, _, depth in walk(tree, max_depth)}
     cut_off = {n for n, depth in depths.items() if max_depth is not None and depth > max_depth}
     left, right = tree.children_left.tolist(), tree.children_right.tolist()
@@ -145,6 +145,6 @@ def _spread_over(ax: Axes, diagram: Diagram, fontsize: float | None) -> Cards:
 def _fills(tree: Any, classifies: bool) -> list[str]:
     """By class or by mean. With several outputs there is no one of those, so by purity."""
     if classifies and tree.n_outputs == 1:
-        return class_fills(tree.value[:, 0], range(tree.value.shape[2]), LIGHT)
+        return class_fills(tree.value[:, 0], range(tree.max_n_classes), LIGHT)
     amounts = tree.value[:, 0, 0] if tree.n_outputs == 1 else -tree.impurity
     return amount_fills(amounts, ramp_edges(amounts), LIGHT)

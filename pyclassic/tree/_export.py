@@ -191,7 +191,7 @@ def value_text(value: Matrix, precision: int, counts: bool) -> str:
 
 def node_colours(tree: Tree, classifies: bool) -> list[str]:
     """A hue for each class, stronger the clearer its lead; or one hue, stronger for more."""
-    width, hues = tree.value.shape[2], np.zeros(tree.node_count)
+    width, hues = tree.max_n_classes, np.zeros(tree.node_count)
     if classifies and tree.n_outputs == 1 and width > 1:
         second, first = np.sort(tree.value[:, 0])[:, -2:].T
         strengths, hues = (first - second) / (1 - second), tree.value[:, 0].argmax(axis=1) / width
