@@ -20,6 +20,10 @@ class LinearDiscriminantAnalysis(TransformerMixin, LogOddsClassifierMixin):
 
     It predicts by Bayes' rule, for Gaussian classes that share the covariance Sw / n_rows.
 
+    Constant columns and copies of a column change no prediction. Nor does a sum of other columns,
+    unless the rest already outnumber n_rows - n_classes. Sw is then singular for want of rows, and
+    its pseudo-inverse counts the sum as one more feature: leave such a column out of a wide table.
+
     Parameters
     ----------
     priors : the classes' probabilities, in the order of ``classes_``, or "equal". By default,

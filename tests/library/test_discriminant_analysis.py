@@ -110,3 +110,14 @@ def test_copies_of_a_column_change_nothing_in_a_wide_table(n_rows, n_features):
         LDA().fit(table[:n_rows], y).decision_function(table[n_rows:]) for table in (X, copied)
     )
     assert_allclose(padded, plain, atol=1e-6 * np.abs(plain).max())
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 5])
+def test_a_sum_of_columns_changes_nothing_in_the_widest_table_that_fills_sw(n_classes):
+    n_rows, random = 20, np.random.RandomState(0)
+    X, y = random.randn(n_rows + 50, n_rows - n_classes), np.arange(n_rows) % n_classes
+    summed = np.column_stack([X, X[:, 0] + X[:, 1]])
+    plain, padded = (
+        LDA().fit(table[:n_rows], y).decision_function(table[n_rows:]) for table in (X, summed)
+    )
+    assert_allclose(padded, plain, atol=1e-6 * np.abs(plain).max())
